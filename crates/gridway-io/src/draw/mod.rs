@@ -1,0 +1,1 @@
+//! Maps, zones and answers as text and as pictures.

@@ -1,0 +1,1 @@
+//! The two contest formats, *Rescue* and *Safe Path*.

@@ -1,0 +1,344 @@
+//! Checks the caller's values and narrows them, in one pass.
+
+use std::sync::Arc;
+
+use super::{Base, Costs, Number, Summary, is_whole, with_values};
+use crate::cell::Shape;
+use crate::error::words;
+use crate::simd::vectorised;
+use crate::{Buffer, Cell, Error, Grid, MAX_COST, Result};
+
+/// Cells handled at a time: few enough to stay in the first cache between passes.
+const CHUNK: usize = 2048;
+
+/// What a cost of zero means. Libraries disagree, so it is refused until the caller says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Zero {
+    /// The cell is a wall.
+    Wall,
+    /// The cell costs nothing.
+    Free,
+}
+
+words!(Zero as "zero": Wall = "wall", Free = "free");
+
+/// A primitive integer or float, as a cost.
+pub trait CostValue: Copy + PartialEq {
+    #[doc(hidden)]
+    fn widen(self) -> f64;
+
+    /// The nearest value of this type, for a float; an integer compares with `nodata` as it is.
+    #[doc(hidden)]
+    fn nearest(nodata: f64) -> f64;
+
+    /// The value as a stored byte, and whether that is exact.
+    #[doc(hidden)]
+    fn narrow(self) -> (u8, bool);
+}
+
+macro_rules! cost_values {
+    (integers: $($integer:ty),+; floats: $($float:ty),+) => {
+        $(impl CostValue for $integer {
+            #[inline(always)]
+            fn widen(self) -> f64 {
+                self as f64
+            }
+
+            fn nearest(nodata: f64) -> f64 {
+                nodata
+            }
+
+            #[inline(always)]
+            fn narrow(self) -> (u8, bool) {
+                (self as u8, (self as u64) < u64::from(u8::FAR))
+            }
+        })+
+        $(impl CostValue for $float {
+            #[inline(always)]
+            fn widen(self) -> f64 {
+                self.into()
+            }
+
+            fn nearest(nodata: f64) -> f64 {
+                (nodata as Self).into()
+            }
+
+            #[inline(always)]
+            fn narrow(self) -> (u8, bool) {
+                let rounder = (1u64 << (Self::MANTISSA_DIGITS - 1)) as Self;
+                let rounded = if self < 255.0 { self } else { 255.0 } + rounder;
+                let fits = (rounded - rounder == self) & (self >= 0.0) & (self < 255.0);
+                (rounded.to_bits() as u8, fits | (self == Self::INFINITY))
+            }
+        })+
+    };
+}
+
+cost_values!(integers: u8, u16, u32, u64, usize, i8, i16, i32, i64, isize; floats: f32, f64);
+
+/// Makes a [`Grid`] from costs that arrive row by row, in pieces of any length and type.
+///
+/// Only the finished grid is held, at 1, 4 or 8 bytes a cell as its values need.
+///
+/// ```
+/// use gridway::{Cell, GridBuilder, Zero};
+///
+/// let mut builder = GridBuilder::new(3, 2)?.zero(Some(Zero::Wall)).nodata(Some(-9999.0));
+/// builder.push(&[1, 0, 2])?;
+/// builder.push(&[1.5, 1.0, -9999.0])?;
+/// let grid = builder.finish()?;
+/// assert_eq!(grid.route(Cell::new(0, 0), Cell::new(1, 1))?.cost(), 2.5);
+/// assert!(grid.is_wall(Cell::new(2, 1)));
+/// # Ok::<(), gridway::Error>(())
+/// ```
+pub struct GridBuilder {
+    shape: Shape,
+    zero: Option<Zero>,
+    nodata: Option<f64>,
+    base: Base,
+    filled: usize,
+    summary: Summary,
+}
+
+impl GridBuilder {
+    /// Starts a grid of `width` columns and `height` rows. Memory is touched only as cells arrive.
+    pub fn new(width: usize, height: usize) -> Result<Self> {
+        let shape = Shape::new(width, height)?;
+        let base = Base::Bytes(Buffer::zeroed(shape.cells())?);
+        Ok(Self { shape, zero: None, nodata: None, base, filled: 0, summary: Summary::EMPTY })
+    }
+
+    /// Says what a cost of zero means, here and in later edits.
+    pub fn zero(self, zero: Option<Zero>) -> Self {
+        Self { zero, ..self }
+    }
+
+    /// Declares a value, which may be NaN, to mark walls.
+    pub fn nodata(self, nodata: Option<f64>) -> Self {
+        Self { nodata, ..self }
+    }
+
+    /// Appends the next cells' costs. Infinity is a wall.
+    pub fn push<T: CostValue>(&mut self, costs: &[T]) -> Result<()> {
+        self.check_room(costs.len())?;
+        costs.chunks(CHUNK).try_for_each(|chunk| self.push_chunk(chunk, None))
+    }
+
+    /// Appends the next cells. Where `walls` is true the cell is a wall, and its cost is ignored.
+    pub fn push_masked<T: CostValue>(&mut self, costs: &[T], walls: &[bool]) -> Result<()> {
+        if walls.len() != costs.len() {
+            return Err(Error::WrongCount {
+                what: "wall flags",
+                expected: costs.len(),
+                found: walls.len(),
+            });
+        }
+        self.check_room(costs.len())?;
+        let mut chunks = costs.chunks(CHUNK).zip(walls.chunks(CHUNK));
+        chunks.try_for_each(|(costs, walls)| self.push_chunk(costs, Some(walls)))
+    }
+
+    /// Appends the next cells: walls where `walls` is true, and a cost of 1 elsewhere.
+    pub fn push_walls(&mut self, walls: &[bool]) -> Result<()> {
+        walls
+            .chunks(CHUNK)
+            .try_for_each(|walls| self.push_masked(&[1u8; CHUNK][..walls.len()], walls))
+    }
+
+    /// The grid, with [`Moves::FOUR`](crate::Moves::FOUR) and no frame. Every cell must have arrived.
+    pub fn finish(self) -> Result<Grid> {
+        if self.filled != self.shape.cells() {
+            return Err(self.wrong_count(self.filled));
+        }
+        let zero = self.zero;
+        Ok(Grid::of(self.into_costs(), zero))
+    }
+
+    /// The same costs in memory of their own, without patches.
+    pub(super) fn copy_of(costs: &Costs) -> Result<Costs> {
+        let mut copy = Self::new(costs.shape.width, costs.shape.height)?.zero(Some(Zero::Free));
+        let mut chunk = [0.0; CHUNK];
+        for start in (0..costs.shape.cells()).step_by(CHUNK) {
+            let chunk = &mut chunk[..CHUNK.min(costs.shape.cells() - start)];
+            costs.read::<f64>(start, chunk);
+            copy.push(chunk)?;
+        }
+        let mut copy = copy.into_costs();
+        copy.summary.usual = copy.summary.usual.or(costs.summary.usual);
+        Ok(copy)
+    }
+
+    fn into_costs(self) -> Costs {
+        let mut summary = self.summary;
+        if summary.walls == self.filled {
+            summary = summary.flattened();
+        }
+        summary.usual = (summary.least == summary.most).then_some((summary.least, 0));
+        Costs { shape: self.shape, summary, base: Arc::new(self.base), patches: None }
+    }
+
+    fn wrong_count(&self, found: usize) -> Error {
+        Error::WrongCount { what: "cells", expected: self.shape.cells(), found }
+    }
+
+    fn check_room(&self, more: usize) -> Result<()> {
+        let total = self.filled + more;
+        if total > self.shape.cells() { Err(self.wrong_count(total)) } else { Ok(()) }
+    }
+
+    fn push_chunk<T: CostValue>(&mut self, costs: &[T], walls: Option<&[bool]>) -> Result<()> {
+        let summary = match self.push_bytes(costs, walls) {
+            Some(summary) => summary,
+            None => self.push_any(costs, walls)?,
+        };
+        self.summary.least = self.summary.least.min(summary.least);
+        self.summary.most = self.summary.most.max(summary.most);
+        self.summary.whole &= summary.whole;
+        self.summary.walls += summary.walls;
+        self.filled += costs.len();
+        Ok(())
+    }
+
+    /// The quick way, for small whole numbers. It declines whatever needs a closer look.
+    fn push_bytes<T: CostValue>(&mut self, costs: &[T], walls: Option<&[bool]>) -> Option<Summary> {
+        let Base::Bytes(bytes) = &mut self.base else { return None };
+        let bytes = &mut bytes[self.filled..][..costs.len()];
+        let nodata = self.nodata.map(|nodata| T::nearest(nodata).narrow());
+        let wall_bytes = [
+            if self.zero == Some(Zero::Wall) { 0 } else { u8::FAR },
+            nodata.and_then(|(byte, exact)| exact.then_some(byte)).unwrap_or(u8::FAR),
+        ];
+        let summary = vectorised!(narrow_all(costs, walls, bytes).then(
+            #[inline(always)]
+            || finish_bytes(bytes, wall_bytes)
+        ))?;
+        (summary.least > 0.0 || self.zero.is_some()).then_some(summary)
+    }
+
+    fn push_any<T: CostValue>(&mut self, costs: &[T], walls: Option<&[bool]>) -> Result<Summary> {
+        let mut chunk = [0.0; CHUNK];
+        let chunk = &mut chunk[..costs.len()];
+        vectorised!(for (wide, cost) in chunk.iter_mut().zip(costs) {
+            *wide = cost.widen();
+        });
+        self.push_doubles(chunk, walls, self.nodata.map(T::nearest))
+    }
+
+    fn push_doubles(
+        &mut self,
+        chunk: &mut [f64],
+        walls: Option<&[bool]>,
+        nodata: Option<f64>,
+    ) -> Result<Summary> {
+        let zero = self.zero;
+        let (summary, singles) = vectorised!({
+            mark_walls(chunk, walls, nodata, zero);
+            summarise(chunk)
+        });
+        if summary.most > MAX_COST || (summary.least == 0.0 && zero.is_none()) {
+            for (offset, &cost) in chunk.iter().enumerate() {
+                checked_cost(cost, self.shape.cell(self.filled + offset), zero)?;
+            }
+        }
+        let bytes = summary.whole && summary.most < f64::from(u8::FAR);
+        match self.base {
+            Base::Bytes(_) | Base::Singles(_) if !singles => {
+                self.base = Base::Doubles(self.widened()?)
+            }
+            Base::Bytes(_) if !bytes => self.base = Base::Singles(self.widened()?),
+            _ => {}
+        }
+        with_values!(&mut self.base, values => vectorised!({
+            for (value, &cost) in values[self.filled..].iter_mut().zip(&*chunk) {
+                *value = Number::from_f64(cost);
+            }
+        }));
+        Ok(summary)
+    }
+
+    fn widened<T: Number>(&self) -> Result<Buffer<T>> {
+        let mut wide = Buffer::zeroed(self.shape.cells())?;
+        with_values!(&self.base, values => {
+            for (wide, value) in wide.iter_mut().zip(&values[..self.filled]) {
+                *wide = value.convert();
+            }
+        });
+        Ok(wide)
+    }
+}
+
+/// The cost to store for a value that the caller gave for `cell`.
+pub(crate) fn checked_cost(value: f64, cell: Cell, zero: Option<Zero>) -> Result<f64> {
+    match zero {
+        None if value == 0.0 => Err(Error::ZeroCost { cell }),
+        Some(Zero::Wall) if value == 0.0 => Ok(f64::INFINITY),
+        _ if (0.0..=MAX_COST).contains(&value) || value == f64::INFINITY => Ok(value.abs()),
+        _ => Err(Error::BadCost { cell, value }),
+    }
+}
+
+#[inline(always)]
+fn narrow_all<T: CostValue>(costs: &[T], walls: Option<&[bool]>, bytes: &mut [u8]) -> bool {
+    let mut all_exact = true;
+    if let Some(walls) = walls {
+        for ((byte, cost), &wall) in bytes.iter_mut().zip(costs).zip(walls) {
+            let (narrow, exact) = cost.narrow();
+            *byte = if wall { u8::FAR } else { narrow };
+            all_exact &= exact | wall;
+        }
+    } else {
+        for (byte, cost) in bytes.iter_mut().zip(costs) {
+            let exact;
+            (*byte, exact) = cost.narrow();
+            all_exact &= exact;
+        }
+    }
+    all_exact
+}
+
+/// Turns the two `wall_bytes` into walls, and sums up.
+#[inline(always)]
+fn finish_bytes(bytes: &mut [u8], wall_bytes: [u8; 2]) -> Summary {
+    let (mut least, mut most, mut walls) = (u8::FAR, 0, 0u16);
+    for byte in bytes {
+        let wall = (*byte == wall_bytes[0]) | (*byte == wall_bytes[1]) | (*byte == u8::FAR);
+        *byte = if wall { u8::FAR } else { *byte };
+        least = least.min(*byte);
+        most = most.max(if wall { 0 } else { *byte });
+        walls = walls.wrapping_add(wall.into());
+    }
+    Summary { least: least.to_f64(), most: most.into(), walls: walls.into(), ..Summary::EMPTY }
+}
+
+#[inline(always)]
+fn mark_walls(chunk: &mut [f64], walls: Option<&[bool]>, nodata: Option<f64>, zero: Option<Zero>) {
+    for (cost, &wall) in chunk.iter_mut().zip(walls.unwrap_or_default()) {
+        *cost = if wall { f64::INFINITY } else { *cost };
+    }
+    let (zero_is_wall, nan_is_wall) = (zero == Some(Zero::Wall), nodata.is_some_and(f64::is_nan));
+    let nodata = nodata.unwrap_or(f64::INFINITY);
+    for cost in chunk {
+        let wall =
+            (*cost == nodata) | (zero_is_wall & (*cost == 0.0)) | (nan_is_wall & cost.is_nan());
+        // Adding zero turns -0 into 0.
+        *cost = if wall { f64::INFINITY } else { *cost + 0.0 };
+    }
+}
+
+/// Sums up, and says whether every value fits an `f32`. A NaN or negative value gives `most = f64::MAX`.
+#[inline(always)]
+fn summarise(chunk: &[f64]) -> (Summary, bool) {
+    // Costs sort as their bits do, with NaN and negative values above infinity.
+    let wall = f64::INFINITY.to_bits();
+    let (mut least, mut most, mut walls, mut whole, mut singles) = (wall, 0, 0, true, true);
+    for &cost in chunk {
+        let bits = cost.to_bits();
+        least = least.min(bits);
+        most = most.max(if bits == wall { 0 } else { bits });
+        walls += usize::from(bits == wall);
+        whole &= is_whole(cost);
+        singles &= f64::from(cost as f32) == cost;
+    }
+    let most = f64::from_bits(most.min(f64::MAX.to_bits()));
+    (Summary { least: f64::from_bits(least), most, whole, walls, usual: None }, singles)
+}

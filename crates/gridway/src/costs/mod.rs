@@ -1,0 +1,188 @@
+//! The cells' costs, stored in the narrowest type that holds them.
+
+mod builder;
+mod number;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use builder::checked_cost;
+pub use builder::{CostValue, GridBuilder, Zero};
+pub(crate) use number::{Number, is_whole};
+
+use crate::cell::Shape;
+use crate::{Buffer, Result};
+
+/// Cells in a patch.
+const PATCH: usize = 64;
+
+/// Costs by index. Clones share memory, and an edit never copies more than the patches.
+#[derive(Clone)]
+pub(crate) struct Costs {
+    pub shape: Shape,
+    pub summary: Summary,
+    base: Arc<Base>,
+    /// Edits that could not go into `base`, because it was shared or is too narrow for them.
+    patches: Option<Arc<FxHashMap<usize, Arc<[f64; PATCH]>>>>,
+}
+
+enum Base {
+    Bytes(Buffer<u8>),
+    Singles(Buffer<f32>),
+    Doubles(Buffer<f64>),
+}
+
+/// Runs an expression on the values of a [`Base`], whatever their type.
+macro_rules! with_values {
+    ($base:expr, $values:ident => $body:expr) => {
+        match $base {
+            Base::Bytes($values) => $body,
+            Base::Singles($values) => $body,
+            Base::Doubles($values) => $body,
+        }
+    };
+}
+use with_values;
+
+/// What is known of all the costs. After edits the bounds may be loose, but are never wrong.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    /// No open cell costs less.
+    pub least: f64,
+    /// No open cell costs more.
+    pub most: f64,
+    /// Every open cell's cost is a whole number.
+    pub whole: bool,
+    /// The exact number of walls.
+    pub walls: usize,
+    /// If all open cells began with one cost: that cost, and how many have another now.
+    usual: Option<(f64, usize)>,
+}
+
+impl Summary {
+    const EMPTY: Self =
+        Self { least: f64::INFINITY, most: 0.0, whole: true, walls: 0, usual: None };
+
+    /// The cost of every open cell, if they are known to have just one.
+    #[inline]
+    pub fn uniform(&self) -> Option<f64> {
+        self.usual.and_then(|(cost, others)| (others == 0).then_some(cost))
+    }
+
+    /// The same walls, with a cost of 1 everywhere else.
+    pub fn flattened(&self) -> Self {
+        Self { least: 1.0, most: 1.0, whole: true, walls: self.walls, usual: Some((1.0, 0)) }
+    }
+
+    /// Allows for penalties of up to `most` on some cells.
+    pub fn add_penalties(&mut self, most: f64, whole: bool) {
+        if most > 0.0 {
+            (self.most, self.whole, self.usual) = (self.most + most, self.whole && whole, None);
+        }
+    }
+
+    fn replace(&mut self, old: f64, new: f64) {
+        self.walls = self.walls + usize::from(new.is_infinite()) - usize::from(old.is_infinite());
+        if new.is_finite() {
+            self.least = self.least.min(new);
+            self.most = self.most.max(new);
+            self.whole &= is_whole(new);
+        }
+        if let Some((usual, others)) = &mut self.usual {
+            let differs = |cost: f64| usize::from(cost.is_finite() && cost != *usual);
+            *others = *others + differs(new) - differs(old);
+            if *others == 0 {
+                (self.least, self.most, self.whole) = (*usual, *usual, is_whole(*usual));
+            }
+        }
+    }
+}
+
+impl Costs {
+    /// One cost, infinite for a wall.
+    #[inline]
+    pub fn get(&self, index: usize) -> f64 {
+        match self.patches.as_ref().and_then(|patches| patches.get(&(index / PATCH))) {
+            Some(patch) => patch[index % PATCH],
+            None => with_values!(&*self.base, values => values[index].to_f64()),
+        }
+    }
+
+    /// Fills `out` with the costs from index `start` on, with `T::FAR` for walls.
+    #[inline(always)]
+    pub fn read<T: Number>(&self, start: usize, out: &mut [T]) {
+        let end = start + out.len();
+        with_values!(&*self.base, values => {
+            for (out, value) in out.iter_mut().zip(&values[start..end]) {
+                *out = value.convert();
+            }
+        });
+        if self.patches.is_some() {
+            self.read_patches(start..end, out, T::from_f64);
+        }
+    }
+
+    /// Fills `out` from index `start` on with 1 for open cells and `T::FAR` for walls.
+    #[inline(always)]
+    pub fn read_flat<T: Number>(&self, start: usize, out: &mut [T]) {
+        let end = start + out.len();
+        with_values!(&*self.base, values => {
+            for (out, value) in out.iter_mut().zip(&values[start..end]) {
+                *out = value.flatten();
+            }
+        });
+        if self.patches.is_some() {
+            self.read_patches(start..end, out, f64::flatten);
+        }
+    }
+
+    fn read_patches<T>(&self, cells: Range<usize>, out: &mut [T], convert: fn(f64) -> T) {
+        let Some(patches) = &self.patches else { return };
+        for number in cells.start / PATCH..cells.end.div_ceil(PATCH) {
+            let Some(patch) = patches.get(&number) else { continue };
+            for index in cells.start.max(number * PATCH)..cells.end.min((number + 1) * PATCH) {
+                out[index - cells.start] = convert(patch[index % PATCH]);
+            }
+        }
+    }
+
+    /// Sets one cost, which the caller has checked.
+    pub fn set(&mut self, index: usize, cost: f64) -> Result<()> {
+        let old = self.get(index);
+        if old == cost {
+            return Ok(());
+        }
+        let patch_count = self.patches.as_ref().map_or(0, |patches| patches.len());
+        if patch_count > 16 + self.shape.cells() / PATCH / 32 {
+            // By now the edits have paid for a copy, and reading through them is getting slow.
+            *self = GridBuilder::copy_of(self)?;
+        }
+        self.summary.replace(old, cost);
+
+        let number = index / PATCH;
+        let patched = self.patches.as_ref().is_some_and(|patches| patches.contains_key(&number));
+        if !patched
+            && let Some(base) = Arc::get_mut(&mut self.base)
+            && with_values!(base, values => store_exactly(&mut values[index], cost))
+        {
+            return Ok(());
+        }
+        let mut patch = [f64::INFINITY; PATCH];
+        let len = PATCH.min(self.shape.cells() - number * PATCH);
+        self.read(number * PATCH, &mut patch[..len]);
+        patch[index % PATCH] = cost;
+        Arc::make_mut(self.patches.get_or_insert_default()).insert(number, Arc::new(patch));
+        Ok(())
+    }
+}
+
+fn store_exactly<T: Number>(place: &mut T, cost: f64) -> bool {
+    let stored = T::from_f64(cost);
+    let fits = stored.to_f64() == cost;
+    if fits {
+        *place = stored;
+    }
+    fits
+}

@@ -1,0 +1,75 @@
+//! A field's totals, in memory that follows the area reached.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::get_or_try;
+use crate::cell::Shape;
+use crate::effort::Effort;
+use crate::search::flood::Totals;
+use crate::{Buffer, Cell, Result};
+
+/// Either every cell's total, or runs of them, from which the whole array is made on demand.
+#[derive(Default)]
+pub(super) struct Storage {
+    all: OnceLock<Buffer<f64>>,
+    /// Each run's first index and its place in `values`, in order of index.
+    runs: Option<Vec<(usize, Range<usize>)>>,
+    values: Vec<f64>,
+}
+
+impl Storage {
+    pub fn keep(totals: &mut dyn Totals, shape: Shape, limit: f64, effort: Effort) -> Result<Self> {
+        if totals.area() > shape.cells() / 8 {
+            return Ok(Self { all: totals.take_all(limit, effort)?.into(), ..Self::default() });
+        }
+        let (mut runs, mut values) = (Vec::new(), Vec::new());
+        values
+            .try_reserve(totals.area())
+            .map_err(|_| crate::Error::OutOfMemory { bytes: totals.area() * 8 })?;
+        totals.for_each_run(&mut |start, run| {
+            if run.iter().any(|&total| total <= limit && total.is_finite()) {
+                runs.push((start, values.len()..values.len() + run.len()));
+                values.extend(
+                    run.iter().map(|&total| if total <= limit { total } else { f64::INFINITY }),
+                );
+            }
+        });
+        runs.sort_unstable_by_key(|run| run.0);
+        Ok(Self { all: OnceLock::new(), runs: Some(runs), values })
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> f64 {
+        if let Some(all) = self.all.get() {
+            return all[index];
+        }
+        let runs = self.runs.as_deref().unwrap_or_default();
+        let run = runs[..runs.partition_point(|run| run.0 <= index)].last();
+        let total = run.and_then(|(start, place)| self.values[place.clone()].get(index - start));
+        total.copied().unwrap_or(f64::INFINITY)
+    }
+
+    pub fn all(&self, shape: Shape) -> Result<&[f64]> {
+        let all = get_or_try(&self.all, || {
+            let mut all = Buffer::filled(shape.cells(), f64::INFINITY)?;
+            self.runs().for_each(|(start, run)| all[start..][..run.len()].copy_from_slice(run));
+            Ok(all)
+        })?;
+        Ok(all)
+    }
+
+    pub fn reached(&self, shape: Shape) -> impl Iterator<Item = (Cell, f64)> {
+        let totals = self.runs().flat_map(|(start, run)| (start..).zip(run));
+        totals
+            .filter(|(_, total)| total.is_finite())
+            .map(move |(index, &total)| (shape.cell(index), total))
+    }
+
+    fn runs(&self) -> impl Iterator<Item = (usize, &[f64])> {
+        let whole = self.all.get().filter(|_| self.runs.is_none()).map(|all| (0, &**all));
+        let parts =
+            self.runs.iter().flatten().map(|(start, place)| (*start, &self.values[place.clone()]));
+        whole.into_iter().chain(parts)
+    }
+}

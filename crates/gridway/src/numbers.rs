@@ -1,0 +1,27 @@
+//! Limits on numbers, and when two of them count as equal.
+
+use crate::{Error, Result};
+
+/// The most cells that a grid may have.
+pub const MAX_CELLS: usize = 2_000_000_000;
+
+/// The largest cost, penalty or offset. It keeps the sum along any route finite.
+pub const MAX_COST: f64 = 1e280;
+
+/// Values within this share of each other count as equal.
+pub(crate) const TOLERANCE: f64 = 1e-9;
+
+/// The largest value that still counts as `<= limit`.
+pub(crate) fn with_slack(limit: f64) -> f64 {
+    limit + limit.abs() * TOLERANCE
+}
+
+/// Passes `value` on if `valid`, and otherwise says what the setting `name` must be.
+pub(crate) fn check(
+    name: &'static str,
+    value: f64,
+    valid: bool,
+    expected: &'static str,
+) -> Result<f64> {
+    if valid { Ok(value) } else { Err(Error::BadSetting { name, value, expected }) }
+}

@@ -1,0 +1,4 @@
+//! The kernels. None imports another; `solver` and `flood` choose among them.
+
+pub(crate) mod flood;
+mod queue;

@@ -1,0 +1,91 @@
+//! The choice of instruction set, made at run time.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use fearless_simd::{Level, Simd};
+
+/// An instruction set that this processor has.
+///
+/// The best one is used, unless the environment variable `GRIDWAY_SIMD` holds the name of another.
+/// Answers are the same with each, so the choice matters only to tests and benchmarks.
+#[derive(Clone, Copy, Debug)]
+pub struct SimdLevel {
+    name: &'static str,
+    level: Level,
+}
+
+/// A place in [`SimdLevel::available`].
+static CHOSEN: AtomicUsize = AtomicUsize::new(0);
+
+impl SimdLevel {
+    /// Those that this processor has, the best first: on x86 `avx512`, `avx2`, `sse4.2` and `sse2`.
+    pub fn available() -> &'static [Self] {
+        static LEVELS: OnceLock<Vec<SimdLevel>> = OnceLock::new();
+        LEVELS.get_or_init(|| {
+            let levels = detect();
+            let wanted = std::env::var("GRIDWAY_SIMD").unwrap_or_default();
+            let place = levels.iter().position(|level| level.name == wanted);
+            CHOSEN.store(place.unwrap_or(0), Ordering::Relaxed);
+            levels
+        })
+    }
+
+    /// The one in use.
+    #[inline]
+    pub fn current() -> Self {
+        Self::available()[CHOSEN.load(Ordering::Relaxed)]
+    }
+
+    /// Makes the whole process use this one from now on.
+    pub fn select(self) {
+        let place = Self::available().iter().position(|level| level.name == self.name);
+        CHOSEN.store(place.unwrap_or(0), Ordering::Relaxed);
+    }
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+fn detect() -> Vec<SimdLevel> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let known = [
+        ("avx512", best.as_avx512().map(Simd::level)),
+        ("avx2", best.as_avx2().map(Simd::level)),
+        ("sse4.2", best.as_sse4_2().map(Simd::level)),
+        ("sse2", best.as_sse2().map(Simd::level)),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let known = [("neon", best.as_neon().map(Simd::level))];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    let known = [];
+    let found = known
+        .into_iter()
+        .filter_map(|(name, level): (_, Option<Level>)| Some(SimdLevel { name, level: level? }));
+    let mut levels: Vec<_> = found.collect();
+    if levels.is_empty() {
+        levels.push(SimdLevel { name: "portable", level: best });
+    }
+    levels
+}
+
+#[inline]
+pub(crate) fn level() -> Level {
+    SimdLevel::current().level
+}
+
+/// Compiles an expression once for each instruction set, and runs the chosen one.
+///
+/// Only code that is inlined into it gains, so what it calls is marked `#[inline(always)]`.
+macro_rules! vectorised {
+    (|$simd:ident| $body:expr) => {
+        fearless_simd::dispatch!($crate::simd::level(), $simd => $body)
+    };
+    ($body:expr) => {
+        fearless_simd::dispatch!($crate::simd::level(), _ => $body)
+    };
+}
+pub(crate) use vectorised;
