@@ -1,5 +1,6 @@
 //! An index for many routes on one map.
 
+use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -20,6 +21,10 @@ impl Index {
     /// needs. The outer `None` leaves the trip to the ordinary search.
     pub fn solve(&self, _trip: &Trip, _points: Option<&mut Vec<Cell>>) -> Option<Option<f64>> {
         None
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
     }
 }
 
@@ -46,6 +51,20 @@ impl Prepared {
     /// Like [`Grid::route`], using the index where it helps.
     pub fn route(&self, start: Cell, goal: Cell) -> Result<Route> {
         self.query().route(&[start], &[goal])
+    }
+
+    /// The memory that the index takes; 0 if the grid is one that no index helps.
+    pub fn index_bytes(&self) -> usize {
+        self.index.as_deref().map_or(0, Index::bytes)
+    }
+}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prepared")
+            .field("grid", &self.grid)
+            .field("index_bytes", &self.index_bytes())
+            .finish()
     }
 }
 
