@@ -1,3 +1,5 @@
 //! The `gridway` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    gridway_cli::run(std::env::args_os()).into()
+}
