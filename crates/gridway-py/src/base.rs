@@ -1,0 +1,268 @@
+//! `gridway.BaseGrid`: everything that reads a grid or asks it a question.
+
+#![expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
+
+use gridway::{Cell, Point, Travel, Zero};
+use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+
+use crate::arrays::{self, Array};
+use crate::cells::{Cells, RowCol, check_inside, row_col, shape_of};
+use crate::errors::{OrRaise, collect};
+use crate::field::Field;
+use crate::map::{Map, SharedMap};
+use crate::queries::{Options, pairs};
+use crate::route::{Route, SafestRoute};
+use crate::{call_python, edits};
+
+/// What `Grid` and `Prepared` have in common: their settings and all queries.
+///
+/// Cells are `(row, col)`. Where a query takes several, give one pair, a sequence of pairs or a
+/// boolean mask. Queries release the GIL, so one grid serves many threads at once.
+#[pyclass(frozen, subclass, mapping, module = "gridway")]
+pub struct BaseGrid {
+    pub map: SharedMap,
+    /// The value that marks walls in the costs and in edits, or None.
+    #[pyo3(get)]
+    pub nodata: Option<f64>,
+}
+
+impl BaseGrid {
+    pub fn new(map: Map, nodata: Option<f64>) -> PyClassInitializer<Self> {
+        Self { map: SharedMap::new(map), nodata }.into()
+    }
+}
+
+#[pymethods]
+impl BaseGrid {
+    /// `(rows, cols)`.
+    #[getter]
+    fn shape(&self) -> RowCol {
+        shape_of(&self.map.snapshot())
+    }
+
+    /// A read-only float64 copy of all costs, with infinity at walls. `grid[r, c]` reads just one.
+    #[getter]
+    fn costs<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let map = self.map.snapshot();
+        arrays::filled(py, &[map.height(), map.width()], |out| map.read_costs(Cell::new(0, 0), out))
+    }
+
+    /// The number of walls.
+    #[getter]
+    fn wall_count(&self) -> usize {
+        self.map.snapshot().wall_count()
+    }
+
+    /// 4 or 8.
+    #[getter]
+    fn moves(&self) -> PyResult<u8> {
+        Ok(self.map.snapshot().moves().neighbours.name().parse()?)
+    }
+
+    /// "avoid", "cut" or "squeeze".
+    #[getter]
+    fn corners(&self) -> &'static str {
+        self.map.snapshot().moves().corners.name()
+    }
+
+    /// The length of a diagonal step in cells.
+    #[getter]
+    fn diagonal(&self) -> f64 {
+        self.map.snapshot().moves().diagonal
+    }
+
+    /// "entry" or "mean".
+    #[getter]
+    fn step_cost(&self) -> &'static str {
+        self.map.snapshot().moves().step_cost.name()
+    }
+
+    /// What a cost of zero means: "wall", "free", or None if it is refused.
+    #[getter]
+    fn zero(&self) -> Option<&'static str> {
+        self.map.snapshot().zero().map(Zero::name)
+    }
+
+    /// The side of a cell in map units, or None on a grid without a frame.
+    #[getter]
+    fn cell_size(&self) -> Option<f64> {
+        self.map.snapshot().frame().map(|frame| frame.cell_size)
+    }
+
+    /// The world `(x, y)` of the lower-left corner, or None on a grid without a frame.
+    #[getter]
+    fn origin(&self) -> Option<(f64, f64)> {
+        self.map.snapshot().frame().map(|frame| (frame.origin.x, frame.origin.y))
+    }
+
+    /// How far the grid is turned about its origin, in radians, anticlockwise.
+    #[getter]
+    fn yaw(&self) -> f64 {
+        self.map.snapshot().frame().unwrap_or_default().yaw
+    }
+
+    /// The `(row, col)` that holds the world point `(x, y)`; or an `(N, 2)` array for N points.
+    ///
+    /// Raises `IndexError` for a point outside the grid.
+    fn to_cell<'py>(&self, point: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, map) = (point.py(), self.map.snapshot());
+        let array: PyReadonlyArrayDyn<f64> =
+            call_python!(py, "_inputs", "points", (point,))?.extract()?;
+        let cell = |&[x, y]: &[f64; 2]| {
+            let outside = || format!("the point ({x:?}, {y:?}) is outside the grid");
+            map.to_cell(Point { x, y }).ok_or_else(|| PyIndexError::new_err(outside()))
+        };
+        match array.as_slice()?.as_chunks().0 {
+            [point] if array.ndim() == 1 => row_col(cell(point)?).into_bound_py_any(py),
+            points => {
+                let cells = collect(points.len(), points.iter().map(cell))?;
+                arrays::of_cells(py, cells.len(), cells.into_iter())
+            }
+        }
+    }
+
+    /// The world `(x, y)` of a cell's centre; or an `(N, 2)` array for N cells.
+    fn to_world<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, map) = (cells.py(), self.map.snapshot());
+        let cells = Cells::on(&map, cells, "cells")?;
+        check_inside(&map, &cells).or_raise()?;
+        let centre = |&cell: &Cell| {
+            let Point { x, y } = map.to_world(cell);
+            [x, y]
+        };
+        match &cells {
+            Cells::One(cell) => <(f64, f64)>::from(centre(cell)).into_bound_py_any(py),
+            Cells::Many(cells) => arrays::of_pairs(py, cells.len(), cells.iter().map(centre)),
+        }
+    }
+
+    /// The cheapest route from any of `starts` to any of `goals`. Raises `NoRoute` without one.
+    ///
+    /// `avoid` lists hazards. `max_cost` bounds the search, and is itself allowed. With `closest`,
+    /// a route that cannot reach a goal ends as near to one as it can. `snap` first moves each
+    /// unusable endpoint to the nearest usable cell within that distance.
+    #[pyo3(signature = (starts, goals, avoid=None, max_cost=None, closest=false, snap=None))]
+    fn route(
+        &self,
+        starts: &Bound<PyAny>,
+        goals: &Bound<PyAny>,
+        avoid: Option<&Bound<PyAny>>,
+        max_cost: Option<f64>,
+        closest: bool,
+        snap: Option<f64>,
+    ) -> PyResult<Route> {
+        let (py, map) = (starts.py(), self.map.snapshot());
+        let (starts, goals) =
+            (Cells::on(&map, starts, "starts")?, Cells::on(&map, goals, "goals")?);
+        let options = Options::new(avoid, max_cost, snap, None)?;
+        let route = options.run(py, &map, |query| query.closest(closest).route(&starts, &goals))?;
+        Ok(Route::new(route))
+    }
+
+    /// The route whose nearest approach to `dangers` is furthest, and the cheapest of those.
+    ///
+    /// `metric` measures that distance, as for a `Hazard`. The rest is as for `route`.
+    #[pyo3(signature = (start, goal, dangers, metric=None, *, avoid=None, max_cost=None, snap=None))]
+    fn safest_route<'py>(
+        &self,
+        start: &Bound<'py, PyAny>,
+        goal: &Bound<PyAny>,
+        dangers: &Bound<PyAny>,
+        metric: Option<&str>,
+        avoid: Option<&Bound<PyAny>>,
+        max_cost: Option<f64>,
+        snap: Option<f64>,
+    ) -> PyResult<Bound<'py, SafestRoute>> {
+        let (py, map) = (start.py(), self.map.snapshot());
+        let (starts, goals) = (Cells::on(&map, start, "start")?, Cells::on(&map, goal, "goal")?);
+        let dangers = Cells::on(&map, dangers, "dangers")?;
+        let metric = metric.map(str::parse).transpose().or_raise()?;
+        let options = Options::new(avoid, max_cost, snap, None)?;
+        let safest =
+            options.run(py, &map, |query| query.safest_route(&starts, &goals, &dangers, metric))?;
+        Route::new(safest.route).with_margin(py, safest.margin)
+    }
+
+    /// Every cell's cost from the nearest of `sources`.
+    ///
+    /// `offsets` holds one number for each source, added to its costs; they may be negative.
+    /// `threads` limits the cores that a large field uses. The rest is as for `route`.
+    #[pyo3(signature = (sources, offsets=None, avoid=None, max_cost=None, snap=None, *, threads=None))]
+    fn field_from(
+        &self,
+        sources: &Bound<PyAny>,
+        offsets: Option<&Bound<PyAny>>,
+        avoid: Option<&Bound<PyAny>>,
+        max_cost: Option<f64>,
+        snap: Option<f64>,
+        threads: Option<i64>,
+    ) -> PyResult<Field> {
+        Options::new(avoid, max_cost, snap, threads)?.field(self, Travel::From, sources, offsets)
+    }
+
+    /// Every cell's cost to the nearest of `targets`. The arguments are as for `field_from`.
+    #[pyo3(signature = (targets, offsets=None, avoid=None, max_cost=None, snap=None, *, threads=None))]
+    fn field_to(
+        &self,
+        targets: &Bound<PyAny>,
+        offsets: Option<&Bound<PyAny>>,
+        avoid: Option<&Bound<PyAny>>,
+        max_cost: Option<f64>,
+        snap: Option<f64>,
+        threads: Option<i64>,
+    ) -> PyResult<Field> {
+        Options::new(avoid, max_cost, snap, threads)?.field(self, Travel::To, targets, offsets)
+    }
+
+    /// The cost from each of N starts to its goal, with infinity where there is no route.
+    ///
+    /// It runs on all cores, or at most `threads`. The rest is as for `route`.
+    #[pyo3(signature = (starts, goals, threads=None, *, avoid=None, max_cost=None, snap=None))]
+    fn route_costs<'py>(
+        &self,
+        starts: &Bound<'py, PyAny>,
+        goals: &Bound<PyAny>,
+        threads: Option<i64>,
+        avoid: Option<&Bound<PyAny>>,
+        max_cost: Option<f64>,
+        snap: Option<f64>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let (py, map) = (starts.py(), self.map.snapshot());
+        let pairs = pairs(&map, starts, goals)?;
+        let options = Options::new(avoid, max_cost, snap, threads)?;
+        Ok(PyArray1::from_vec(py, options.run(py, &map, |query| query.route_costs(&pairs))?))
+    }
+
+    /// Like `route_costs`, but gives a list of routes, with None where there is none.
+    #[pyo3(signature = (starts, goals, threads=None, *, avoid=None, max_cost=None, snap=None))]
+    fn routes(
+        &self,
+        starts: &Bound<PyAny>,
+        goals: &Bound<PyAny>,
+        threads: Option<i64>,
+        avoid: Option<&Bound<PyAny>>,
+        max_cost: Option<f64>,
+        snap: Option<f64>,
+    ) -> PyResult<Vec<Option<Route>>> {
+        let (py, map) = (starts.py(), self.map.snapshot());
+        let pairs = pairs(&map, starts, goals)?;
+        let options = Options::new(avoid, max_cost, snap, threads)?;
+        let routes = options.run(py, &map, |query| query.routes(&pairs))?;
+        collect(routes.len(), routes.into_iter().map(|route| Ok(route.map(Route::new))))
+    }
+
+    fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        edits::read(&self.map.snapshot(), key)
+    }
+
+    fn __repr__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        call_python!(this.py(), "_text", "grid", (this,))
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        call_python!(this.py(), "_pickles", "reduce", (this,))
+    }
+}

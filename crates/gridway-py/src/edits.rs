@@ -1,0 +1,130 @@
+//! `grid[key]` and `grid[key] = value`.
+
+use gridway::{Cell, Error, Grid, GridBuilder, Rect};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyInt};
+
+use crate::base::BaseGrid;
+use crate::cells::{Cells, RowCol, check_inside, plain_cell, shape_of};
+use crate::costs::{self, Meanings};
+use crate::errors::{OrRaise, exception};
+use crate::{arrays, call_python};
+
+/// The cells that a key picks, in the order of the values that go with them.
+enum Selection {
+    Block(Rect),
+    Listed(Cells),
+}
+
+impl Selection {
+    /// Also gives the shape that NumPy would give those cells' values.
+    fn read(grid: &Grid, key: &Bound<PyAny>) -> PyResult<(Self, Vec<usize>)> {
+        if let Some(cell) = plain_cell(key) {
+            check_inside(grid, &[cell]).or_raise()?;
+            return Ok((Self::Block(cell.into()), Vec::new()));
+        }
+        let (block, cells, shape): (Option<[RowCol; 2]>, Bound<PyAny>, _) =
+            call_python!(key.py(), "_inputs", "selection", (key, shape_of(grid)))?.extract()?;
+        if let Some([(top, left), (rows, cols)]) = block {
+            return Ok((Self::Block(Rect { x: left..left + cols, y: top..top + rows }), shape));
+        }
+        let cells = Cells::on(grid, &cells, "the index")?;
+        check_inside(grid, &cells).or_raise()?;
+        Ok((Self::Listed(cells), shape))
+    }
+
+    /// The rows and columns in which the values are laid out.
+    fn layout(&self) -> RowCol {
+        match self {
+            Self::Block(area) => (area.y.len(), area.x.len()),
+            Self::Listed(cells) => (1, cells.len()),
+        }
+    }
+
+    /// The cell that a place in the layout stands for.
+    fn cell(&self, place: Cell) -> Cell {
+        match self {
+            Self::Block(area) => Cell::new(area.x.start + place.x, area.y.start + place.y),
+            Self::Listed(cells) => cells[place.x],
+        }
+    }
+
+    /// Makes an error about a value name the cell that the value was meant for.
+    fn blame(&self, mut error: Error) -> PyErr {
+        if let Error::BadCost { cell, .. } | Error::ZeroCost { cell } = &mut error {
+            *cell = self.cell(*cell);
+        }
+        exception(error)
+    }
+
+    /// Stores the cost that `cost` gives for each place in the layout.
+    fn store(&self, grid: &mut Grid, cost: impl Fn(Cell) -> f64) -> gridway::Result<()> {
+        match self {
+            Self::Block(area) => grid.edit(area.clone(), |cell| {
+                cost(Cell::new(cell.x - area.x.start, cell.y - area.y.start))
+            }),
+            Self::Listed(cells) => {
+                let mut done = 0;
+                for run in cells.chunk_by(|a, b| *b == Cell::new(a.x + 1, a.y)) {
+                    let area = Rect { x: run[0].x..run[0].x + run.len(), ..run[0].into() };
+                    grid.edit(area, |cell| cost(Cell::new(done + cell.x - run[0].x, 0)))?;
+                    done += run.len();
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+pub fn read<'py>(grid: &Grid, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    let (selection, shape) = Selection::read(grid, key)?;
+    if shape.is_empty() {
+        return grid.cost(selection.cell(Cell::new(0, 0))).into_bound_py_any(key.py());
+    }
+    arrays::filled(key.py(), &shape, |out| match &selection {
+        Selection::Block(area) => {
+            let mut rows = area.y.clone().zip(out.chunks_mut(area.x.len().max(1)));
+            rows.try_for_each(|(y, row)| grid.read_costs(Cell::new(area.x.start, y), row))
+        }
+        Selection::Listed(cells) => {
+            out.iter_mut().zip(cells.iter()).for_each(|(cost, &cell)| *cost = grid.cost(cell));
+            Ok(())
+        }
+    })
+}
+
+/// The values first become a grid of their own, so that they are read and checked as a new grid's
+/// are, and one that is refused changes nothing.
+pub fn write(target: &BaseGrid, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyResult<()> {
+    let map = target.map.snapshot();
+    let (selection, shape) = Selection::read(&map, key)?;
+    let meanings = Meanings { zero: map.zero(), nodata: target.nodata };
+    // While a snapshot is alive, the edit cannot be in place.
+    drop(map);
+
+    let (py, layout) = (key.py(), selection.layout());
+    let is_number = value.is_instance_of::<PyFloat>() || value.is_exact_instance_of::<PyInt>();
+    let spread = || call_python!(py, "_costs", "spread", (value, &shape, layout));
+    let array = (!is_number).then(spread).transpose()?;
+    if shape.contains(&0) {
+        return Ok(());
+    }
+    if let Some(array) = array {
+        let values = costs::build(py, Some(&array), None, meanings)?;
+        let values = values.map_err(|error| selection.blame(error))?;
+        target.map.edit(|grid| selection.store(grid, |place| values.cost(place))).or_raise()
+    } else {
+        let cost = one_cost(value.extract()?, meanings).map_err(|error| selection.blame(error))?;
+        target.map.edit(|grid| selection.store(grid, |_| cost)).or_raise()
+    }
+}
+
+fn one_cost(value: f64, meanings: Meanings) -> gridway::Result<f64> {
+    if meanings.nodata.is_none() {
+        return Ok(value);
+    }
+    let mut builder = GridBuilder::new(1, 1)?.zero(meanings.zero).nodata(meanings.nodata);
+    builder.push(&[value])?;
+    Ok(builder.finish()?.cost(Cell::new(0, 0)))
+}

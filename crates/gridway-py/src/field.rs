@@ -1,0 +1,167 @@
+//! `gridway.Field`.
+
+use std::sync::Arc;
+
+use gridway::{Cell, Travel};
+use numpy::Element;
+use pyo3::prelude::*;
+
+use crate::arrays::{self, Array, Lazy};
+use crate::call_python;
+use crate::cells::{Cells, RowCol, check_inside, shape_of};
+use crate::errors::OrRaise;
+use crate::grid::Grid;
+use crate::hazard::Hazard;
+use crate::route::Route;
+
+/// What a field was asked with, beyond what the engine's field tells.
+pub struct Asked {
+    pub offsets: Option<Vec<f64>>,
+    pub avoid: Vec<Py<Hazard>>,
+    pub max_cost: Option<f64>,
+    pub nodata: Option<f64>,
+}
+
+/// Every cell's cost from the nearest source, or to the nearest target.
+///
+/// It never changes, even if its grid is edited. Its arrays are read-only, and each is worked out
+/// when first asked for.
+#[pyclass(frozen, module = "gridway")]
+pub struct Field {
+    inner: Arc<gridway::Field>,
+    asked: Asked,
+    costs: Lazy,
+    owners: Lazy,
+    next_steps: Lazy,
+    sources: Lazy,
+}
+
+impl Field {
+    pub fn new(inner: gridway::Field, asked: Asked) -> Self {
+        let [costs, owners, next_steps, sources] = [const { Lazy::new() }; 4];
+        Self { inner: Arc::new(inner), asked, costs, owners, next_steps, sources }
+    }
+
+    /// One of the engine's own arrays, without a copy.
+    fn view<'py, T: Element>(
+        &self,
+        py: Python<'py>,
+        values: fn(&gridway::Field) -> gridway::Result<&[T]>,
+    ) -> PyResult<Array<'py>> {
+        // The first call does the work.
+        py.detach(|| values(&self.inner)).or_raise()?;
+        let shape = <[usize; 2]>::from(self.shape());
+        arrays::view(py, self.inner.clone(), &shape, |field| values(field))
+    }
+
+    fn cell(&self, cell: &Bound<PyAny>) -> PyResult<Cell> {
+        let cell = Cells::on(self.inner.grid(), cell, "cell")?.one("cell")?;
+        check_inside(self.inner.grid(), &[cell]).map(|()| cell).or_raise()
+    }
+}
+
+#[pymethods]
+impl Field {
+    /// `(rows, cols)`.
+    #[getter]
+    fn shape(&self) -> RowCol {
+        shape_of(self.inner.grid())
+    }
+
+    /// "from" if travel leads from the sources to each cell, "to" if from each cell to them.
+    #[getter]
+    fn travel(&self) -> &'static str {
+        match self.inner.travel() {
+            Travel::From => "from",
+            Travel::To => "to",
+        }
+    }
+
+    /// A copy of the grid as it was when the field was made.
+    #[getter]
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Grid>> {
+        Bound::new(py, Grid::of(self.inner.grid().clone(), self.asked.nodata))
+    }
+
+    /// The sources or targets in the order given, after snapping, as an `(N, 2)` array.
+    #[getter]
+    fn sources<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let sources = self.inner.sources();
+        self.sources.get(py, || arrays::of_cells(py, sources.len(), sources.iter().copied()))
+    }
+
+    /// Every cell's cost as float64, with infinity where there is no way within the budget.
+    #[getter]
+    fn costs<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        self.costs.get(py, || self.view(py, gridway::Field::costs))
+    }
+
+    /// For every cell, the index in `sources` of the source that serves it, or -1.
+    #[getter]
+    fn owners<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        self.owners.get(py, || self.view(py, gridway::Field::owners))
+    }
+
+    /// For every cell, the `(row, col)` of its neighbour towards its owner; shape `(rows, cols, 2)`.
+    ///
+    /// An owner gives its own cell, and a cell that was not reached gives `(-1, -1)`.
+    #[getter]
+    fn next_steps<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let (field, (rows, cols)) = (&*self.inner, self.shape());
+        let fill = |out: &mut [i32]| {
+            let pair = |cell: Cell| [cell.y as i32, cell.x as i32];
+            let (out, mut steps) = (out.as_chunks_mut().0, field.next_steps()?);
+            for (y, row) in out.chunks_mut(cols).enumerate() {
+                for ((x, place), step) in row.iter_mut().enumerate().zip(&mut steps) {
+                    *place = step.map_or([-1; 2], |step| pair(Cell { x, y }.step(step)));
+                }
+            }
+            for &source in field.sources() {
+                let place = &mut out[source.y * cols + source.x];
+                if *place == [-1; 2] && field.cost(source).is_finite() {
+                    *place = pair(source);
+                }
+            }
+            Ok(())
+        };
+        self.next_steps.get(py, || arrays::filled(py, &[rows, cols, 2], fill))
+    }
+
+    /// One cell's cost. Unlike `costs`, this never makes an array as large as the grid.
+    fn cost(&self, cell: &Bound<PyAny>) -> PyResult<f64> {
+        Ok(self.inner.cost(self.cell(cell)?))
+    }
+
+    /// The cells that have a cost, row by row, and those costs: arrays of shape `(N, 2)` and `(N,)`.
+    ///
+    /// With `max_cost` the time follows the area reached, however large the grid.
+    fn reached<'py>(&self, py: Python<'py>) -> PyResult<(Array<'py>, Array<'py>)> {
+        let count = py.detach(|| self.inner.reached().count());
+        let cells = arrays::of_cells(py, count, self.inner.reached().map(|(cell, _)| cell))?;
+        let costs = arrays::filled(py, &[count], |out| {
+            self.inner.reached().enumerate().for_each(|(place, (_, cost))| out[place] = cost);
+            Ok(())
+        })?;
+        Ok((cells, costs))
+    }
+
+    /// The route between `cell` and its owner, in the direction of travel. Raises `NoRoute`.
+    fn route(&self, py: Python, cell: &Bound<PyAny>) -> PyResult<Route> {
+        let cell = self.cell(cell)?;
+        Ok(Route::new(py.detach(|| self.inner.route(cell)).or_raise()?))
+    }
+
+    /// The offsets, hazards and budget of its query.
+    #[getter]
+    fn _settings(&self) -> (Option<&[f64]>, &[Py<Hazard>], Option<f64>) {
+        (self.asked.offsets.as_deref(), &self.asked.avoid, self.asked.max_cost)
+    }
+
+    fn __repr__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        call_python!(this.py(), "_text", "field", (this,))
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        call_python!(this.py(), "_pickles", "reduce", (this,))
+    }
+}

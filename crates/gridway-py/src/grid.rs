@@ -1,0 +1,158 @@
+//! `gridway.Grid` and `gridway.Prepared`: making and changing grids.
+
+use std::f64::consts::SQRT_2;
+
+use gridway::{Frame, Moves, Point, Traveller};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::base::BaseGrid;
+use crate::costs::{self, Meanings};
+use crate::edits;
+use crate::errors::OrRaise;
+use crate::map::Map;
+use crate::search::{at_least_one, interruptible, thread_limit};
+
+/// Cells that are walls or have a cost, and the rules for moving over them.
+///
+/// costs: a 2D array of integers or floats, which is copied. Infinite and masked cells are walls.
+/// walls: a boolean array, true at walls. Without `costs`, every other cell costs 1.
+/// moves: 4 or 8.
+/// corners: a diagonal step needs both cells beside it open ("avoid"), one ("cut") or none ("squeeze").
+/// diagonal: the length of a diagonal step in cells, from 1 to 2.
+/// step_cost: a step pays its length times the cost of the cell entered ("entry"), or times the
+///     mean of both cells' costs ("mean").
+/// zero: whether a cost of 0 is a "wall" or "free". Until you say, it is refused.
+/// nodata: a value, which may be NaN, that marks walls.
+/// cell_size, origin, yaw: the grid's frame. With one, lengths and radii are in map units. The
+///     origin is the world `(x, y)` of the lower-left corner, and the yaw is in radians.
+///
+/// Edit it as you would an array: `grid[r, c] = 2`, `grid[r0:r1, c] = math.inf`, `grid[mask] = 5`.
+#[pyclass(frozen, extends = BaseGrid, mapping, module = "gridway")]
+pub struct Grid;
+
+impl Grid {
+    pub fn of(grid: gridway::Grid, nodata: Option<f64>) -> PyClassInitializer<Self> {
+        BaseGrid::new(Map::Plain(grid), nodata).add_subclass(Self)
+    }
+
+    /// Another grid, which `make` derives from this one with the GIL released.
+    fn derive<'py>(
+        this: &Bound<'py, Self>,
+        make: impl FnOnce(&gridway::Grid) -> gridway::Result<gridway::Grid> + Send,
+    ) -> PyResult<Bound<'py, Self>> {
+        let (py, base) = (this.py(), this.as_super().get());
+        let map = base.map.snapshot();
+        Bound::new(py, Self::of(py.detach(|| make(&map)).or_raise()?, base.nodata))
+    }
+}
+
+#[pymethods]
+impl Grid {
+    #[new]
+    #[pyo3(
+        signature = (costs=None, *, walls=None, moves=4, corners="avoid", diagonal=SQRT_2,
+            step_cost="entry", zero=None, nodata=None, cell_size=None, origin=None, yaw=0.0),
+        text_signature = "(costs=None, *, walls=None, moves=4, corners='avoid', \
+            diagonal=1.4142135623730951, step_cost='entry', zero=None, nodata=None, \
+            cell_size=None, origin=None, yaw=0.0)"
+    )]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
+    fn new(
+        py: Python,
+        costs: Option<&Bound<PyAny>>,
+        walls: Option<&Bound<PyAny>>,
+        moves: i64,
+        corners: &str,
+        diagonal: f64,
+        step_cost: &str,
+        zero: Option<&str>,
+        nodata: Option<f64>,
+        cell_size: Option<f64>,
+        origin: Option<[f64; 2]>,
+        yaw: f64,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        let moves = Moves {
+            neighbours: moves.to_string().parse().or_raise()?,
+            corners: corners.parse().or_raise()?,
+            diagonal,
+            step_cost: step_cost.parse().or_raise()?,
+        };
+        let meanings = Meanings { zero: zero.map(str::parse).transpose().or_raise()?, nodata };
+        let grid = costs::build(py, costs, walls, meanings)?;
+        let mut grid = grid.and_then(|grid| grid.with_moves(moves)).or_raise()?;
+        if cell_size.is_some() || origin.is_some() || yaw != 0.0 {
+            let ([x, y], cell_size) = (origin.unwrap_or_default(), cell_size.unwrap_or(1.0));
+            grid = grid.with_frame(Frame { cell_size, origin: Point { x, y }, yaw }).or_raise()?;
+        }
+        Ok(Self::of(grid, nodata))
+    }
+
+    fn __setitem__(this: &Bound<Self>, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyResult<()> {
+        edits::write(this.as_super().get(), key, value)
+    }
+
+    /// A grid with the same cells, at next to no cost. Edits of either do not show in the other.
+    fn copy<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        Self::derive(this, |grid| Ok(grid.clone()))
+    }
+
+    fn __copy__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        Self::copy(this)
+    }
+
+    /// A new grid for a round traveller: a cell stays open if a disc of `radius` on its centre
+    /// overlaps no wall and stays inside the map.
+    fn with_clearance<'py>(this: &Bound<'py, Self>, radius: f64) -> PyResult<Bound<'py, Self>> {
+        Self::derive(this, |grid| grid.with_clearance(radius))
+    }
+
+    /// A new grid for a traveller of `(rows, cols)` cells: a cell stays open if the block whose
+    /// top-left cell it is holds no wall and is inside the map.
+    fn with_footprint<'py>(this: &Bound<'py, Self>, shape: [i64; 2]) -> PyResult<Bound<'py, Self>> {
+        let rows = at_least_one("a footprint's rows", shape[0])?;
+        let cols = at_least_one("a footprint's columns", shape[1])?;
+        Self::derive(this, |grid| grid.with_footprint(cols, rows))
+    }
+
+    /// A snapshot with an index that makes many routes on one map much faster.
+    #[pyo3(signature = (*, threads=None))]
+    fn prepare<'py>(
+        this: &Bound<'py, Self>,
+        threads: Option<i64>,
+    ) -> PyResult<Bound<'py, Prepared>> {
+        let (base, threads) = (this.as_super().get(), thread_limit(threads)?);
+        let map = base.map.snapshot();
+        let prepared = interruptible(this.py(), |watcher| {
+            map.query().threads(threads).watch(watcher).prepare()
+        })?;
+        let base = BaseGrid::new(Map::Prepared(prepared), base.nodata);
+        Bound::new(this.py(), base.add_subclass(Prepared))
+    }
+
+    /// The grid that this one was made from, with the clearance or the footprint that made it.
+    #[getter]
+    fn _original<'py>(this: &Bound<'py, Self>) -> PyResult<Option<(Py<Self>, Py<PyAny>)>> {
+        let (py, base) = (this.py(), this.as_super().get());
+        let Some((original, traveller)) = base.map.snapshot().original() else { return Ok(None) };
+        let size = match traveller {
+            Traveller::Clearance(radius) => radius.into_py_any(py),
+            Traveller::Footprint { width, height } => (height, width).into_py_any(py),
+        };
+        Ok(Some((Py::new(py, Self::of(original, base.nodata))?, size?)))
+    }
+}
+
+/// A snapshot of a grid with an index for fast routes, made by `Grid.prepare`. It cannot be edited.
+#[pyclass(frozen, extends = BaseGrid, mapping, module = "gridway")]
+pub struct Prepared;
+
+#[pymethods]
+impl Prepared {
+    /// A copy of the grid that was prepared, which can be edited.
+    #[getter]
+    fn grid<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Grid>> {
+        let base = this.as_super().get();
+        Bound::new(this.py(), Grid::of(gridway::Grid::clone(&base.map.snapshot()), base.nodata))
+    }
+}

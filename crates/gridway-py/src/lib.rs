@@ -1,0 +1,63 @@
+//! `gridway._native`: converts between Python objects and the engine's types.
+//!
+//! Plain tuples and native arrays are read here. Whatever else NumPy can make sense of is first
+//! brought into that form by `gridway._inputs`.
+
+mod arrays;
+mod base;
+mod cells;
+mod costs;
+mod edits;
+mod errors;
+mod field;
+mod grid;
+mod hazard;
+mod map;
+mod queries;
+mod route;
+mod search;
+
+use gridway::SimdLevel;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+/// Calls a function of the package's Python part, which is looked up once.
+macro_rules! call_python {
+    ($py:expr, $module:literal, $name:literal, $arguments:expr) => {{
+        static FUNCTION: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
+        FUNCTION
+            .import($py, concat!("gridway.", $module), $name)
+            .and_then(|function| function.call1($arguments))
+    }};
+}
+use call_python;
+
+/// The instruction sets that this processor has, the best first.
+#[pyfunction]
+fn simd_levels() -> Vec<&'static str> {
+    SimdLevel::available().iter().map(|level| level.name()).collect()
+}
+
+/// Makes the process use one of `simd_levels()`, so that a benchmark can compare them.
+#[pyfunction]
+fn select_simd(name: &str) -> PyResult<()> {
+    let level = SimdLevel::available().iter().find(|level| level.name() == name);
+    level.ok_or_else(|| PyValueError::new_err(format!("this processor has no {name}")))?.select();
+    Ok(())
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        base::BaseGrid,
+        field::Field,
+        grid::{Grid, Prepared},
+        hazard::Hazard,
+        route::{Route, SafestRoute},
+        select_simd, simd_levels,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

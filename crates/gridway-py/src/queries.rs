@@ -1,0 +1,88 @@
+//! The arguments that all queries share, and the two kinds of query that come in pairs.
+
+use gridway::{Cell, Query, Travel};
+use numpy::PyReadonlyArray1;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::base::BaseGrid;
+use crate::call_python;
+use crate::cells::Cells;
+use crate::errors::collect;
+use crate::field::{Asked, Field};
+use crate::hazard::{self, Hazard};
+use crate::map::Map;
+use crate::search::{interruptible, thread_limit};
+
+pub struct Options {
+    pub avoid: Vec<Py<Hazard>>,
+    max_cost: Option<f64>,
+    snap: Option<f64>,
+    threads: Option<usize>,
+}
+
+impl Options {
+    pub fn new(
+        avoid: Option<&Bound<PyAny>>,
+        max_cost: Option<f64>,
+        snap: Option<f64>,
+        threads: Option<i64>,
+    ) -> PyResult<Self> {
+        Ok(Self { avoid: hazard::listed(avoid)?, max_cost, snap, threads: thread_limit(threads)? })
+    }
+
+    /// Gives `ask` a query with these options, with the GIL released.
+    pub fn run<T: Send>(
+        &self,
+        py: Python,
+        map: &Map,
+        ask: impl FnOnce(Query) -> gridway::Result<T> + Send,
+    ) -> PyResult<T> {
+        let hazards = hazard::on(map, &self.avoid)?;
+        interruptible(py, |watcher| {
+            let query = map.query().avoid(&hazards).max_cost(self.max_cost).snap(self.snap);
+            ask(query.threads(self.threads).watch(watcher))
+        })
+    }
+
+    pub fn field(
+        self,
+        grid: &BaseGrid,
+        travel: Travel,
+        sources: &Bound<PyAny>,
+        offsets: Option<&Bound<PyAny>>,
+    ) -> PyResult<Field> {
+        let (py, map) = (sources.py(), grid.map.snapshot());
+        let what = if travel == Travel::From { "sources" } else { "targets" };
+        let sources = Cells::on(&map, sources, what)?;
+        let offsets = offsets.map(read_offsets).transpose()?;
+        let field =
+            self.run(py, &map, |query| query.field(travel, &sources, offsets.as_deref()))?;
+        let Self { avoid, max_cost, .. } = self;
+        Ok(Field::new(field, Asked { offsets, avoid, max_cost, nodata: grid.nodata }))
+    }
+}
+
+fn read_offsets(offsets: &Bound<PyAny>) -> PyResult<Vec<f64>> {
+    let array: PyReadonlyArray1<f64> =
+        call_python!(offsets.py(), "_inputs", "offsets", (offsets,))?.extract()?;
+    let offsets = array.as_slice()?;
+    collect(offsets.len(), offsets.iter().copied().map(Ok))
+}
+
+/// A batch's starts, each with its goal.
+pub fn pairs(
+    map: &Map,
+    starts: &Bound<PyAny>,
+    goals: &Bound<PyAny>,
+) -> PyResult<Vec<(Cell, Cell)>> {
+    let (starts, goals) = (Cells::on(map, starts, "starts")?, Cells::on(map, goals, "goals")?);
+    if starts.len() != goals.len() {
+        return Err(PyValueError::new_err(format!(
+            "a batch needs one goal for each start, but has {} starts and {} goals",
+            starts.len(),
+            goals.len()
+        )));
+    }
+    collect(starts.len(), starts.iter().copied().zip(goals.iter().copied()).map(Ok))
+}

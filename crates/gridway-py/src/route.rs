@@ -1,0 +1,118 @@
+//! `gridway.Route` and `gridway.SafestRoute`.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use gridway::Cell;
+use pyo3::prelude::*;
+
+use crate::arrays::{self, Array, Lazy};
+use crate::call_python;
+use crate::cells::{Cells, RowCol, row_col};
+use crate::errors::OrRaise;
+
+/// A cheapest way from a start to a goal. It never changes, and its arrays are read-only.
+#[pyclass(frozen, subclass, module = "gridway")]
+pub struct Route {
+    inner: gridway::Route,
+    cells: Lazy,
+    waypoints: Lazy,
+}
+
+impl Route {
+    pub fn new(inner: gridway::Route) -> Self {
+        Self { inner, cells: Lazy::new(), waypoints: Lazy::new() }
+    }
+
+    pub fn with_margin(self, py: Python<'_>, margin: f64) -> PyResult<Bound<'_, SafestRoute>> {
+        Bound::new(py, PyClassInitializer::from(self).add_subclass(SafestRoute { margin }))
+    }
+}
+
+#[pymethods]
+impl Route {
+    /// What the steps cost in all. For a route out of a field, this includes its source's offset.
+    #[getter]
+    fn cost(&self) -> f64 {
+        self.inner.cost()
+    }
+
+    /// The sum of the steps' lengths, in map units.
+    #[getter]
+    fn length(&self) -> f64 {
+        self.inner.length()
+    }
+
+    /// The number of steps, which is one less than the number of cells.
+    #[getter]
+    fn steps(&self) -> usize {
+        self.inner.steps()
+    }
+
+    /// The first cell, after snapping.
+    #[getter]
+    fn start(&self) -> RowCol {
+        row_col(self.inner.start())
+    }
+
+    /// The last cell.
+    #[getter]
+    fn goal(&self) -> RowCol {
+        row_col(self.inner.goal())
+    }
+
+    /// Every `(row, col)` in the order of travel, both ends included, as an `(N, 2)` array.
+    #[getter]
+    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        self.cells.get(py, || arrays::of_cells(py, self.inner.steps() + 1, self.inner.cells()))
+    }
+
+    /// The ends and the turns, as an `(N, 2)` array.
+    #[getter]
+    fn waypoints<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
+        let waypoints = self.inner.waypoints();
+        self.waypoints.get(py, || arrays::of_cells(py, waypoints.len(), waypoints.iter().copied()))
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner == other.inner
+    }
+
+    fn __hash__(&self) -> usize {
+        hash_of(self.inner.waypoints())
+    }
+
+    fn __repr__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        call_python!(this.py(), "_text", "route", (this,))
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        call_python!(this.py(), "_pickles", "reduce", (this,))
+    }
+
+    #[staticmethod]
+    fn _from_parts<'py>(
+        cost: f64,
+        length: f64,
+        waypoints: &Bound<'py, PyAny>,
+        margin: Option<f64>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let (py, waypoints) = (waypoints.py(), Cells::read(waypoints, "waypoints")?.0.into_vec());
+        let route = Self::new(gridway::Route::from_parts(cost, length, waypoints).or_raise()?);
+        match margin {
+            Some(margin) => Ok(route.with_margin(py, margin)?.into_super()),
+            None => Bound::new(py, route),
+        }
+    }
+}
+
+/// A route that keeps as far from danger as any can, and is the cheapest of those.
+#[pyclass(frozen, extends = Route, module = "gridway")]
+pub struct SafestRoute {
+    /// The least distance from any of its cells to a danger, in map units. It may be infinite.
+    #[pyo3(get)]
+    margin: f64,
+}
+
+pub fn hash_of(cells: &[Cell]) -> usize {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(cells) as usize
+}

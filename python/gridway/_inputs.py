@@ -1,0 +1,169 @@
+"""Brings cells, points and indexes into the few forms that the native module reads."""
+
+from collections.abc import Iterator, Set
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Pair = tuple[int, int]
+
+
+def as_array(value: Any, what: str) -> tuple[Array, Array | None]:
+    """An array of numbers or booleans, without a copy if it is one, and its mask if it has one."""
+    mask = None
+    if type(value) is not np.ndarray:
+        try:
+            rows = value if isinstance(value, list | tuple) else [value]
+            if any(hasattr(row, "_mask") for row in rows):
+                value = np.ma.asarray(value)
+                mask = None if value.mask is np.ma.nomask else value.mask
+            value = np.asarray(value)
+        except ValueError as error:
+            raise ValueError(f"the rows of {what} must all have the same length") from error
+    if value.dtype.kind == "O" and all(isinstance(item, Real) for item in value.flat):
+        try:
+            value = value.astype(np.float64)
+        except OverflowError as error:
+            raise ValueError(f"a number in {what} is too large") from error
+    if value.dtype.kind not in "biuf":
+        others = (item for item in value.flat if not isinstance(item, Real))
+        found = type(next(others, None)).__name__.rstrip("_")
+        raise TypeError(f"{what} must hold integers or floats, not {found}")
+    return value, mask
+
+
+def native(array: Array, dtype: type[np.generic] | np.dtype[Any]) -> Array:
+    """The same values, contiguous, aligned and of `dtype`; a copy only if they are not."""
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.aligned else array.copy()
+
+
+def cells(value: Any, what: str) -> tuple[NDArray[np.int64], Pair | None]:
+    """Cells as int64 of shape (2,) or (N, 2), and the shape of the mask if that is what they are."""
+    if isinstance(value, Set | Iterator):
+        value = list(value)
+    array, masked = as_array(value, what)
+    if array.dtype.kind == "b":
+        if array.ndim != 2:
+            raise TypeError(f"{what} holds booleans, but is not a 2D mask")
+        chosen = np.flatnonzero(array if masked is None else array & ~masked)
+        return native(np.stack(np.divmod(chosen, array.shape[1]), 1), np.int64), array.shape
+    if array.shape == (0,):
+        return np.empty((0, 2), np.int64), None
+    if _is_from_nonzero(value):
+        raise ValueError(
+            f"{what} looks like the rows and the columns that np.nonzero gives; pass the mask"
+            " itself, np.argwhere(mask), or a list of (row, col)"
+        )
+    if array.ndim not in (1, 2) or array.shape[-1] != 2:
+        raise (ValueError if array.ndim else TypeError)(
+            f"{what} must be one (row, col), a sequence of them or a boolean mask,"
+            f" not {array.dtype} of shape {array.shape}"
+        )
+    _refuse_masked(masked, what)
+    if not np.can_cast(array.dtype, np.int64):
+        pairs = array.reshape(-1, 2)
+        if len(bad := pairs[(pairs != np.trunc(pairs)).any(1)]):
+            raise ValueError(
+                f"({bad[0, 0]}, {bad[0, 1]}) in {what} is no cell: rows and columns are whole"
+                " numbers; grid.to_cell turns world coordinates into a cell"
+            )
+        if len(bad := pairs[(abs(pairs) > np.float64(2**62)).any(1)]):
+            raise IndexError(f"({bad[0, 0]}, {bad[0, 1]}) in {what} is outside the grid")
+    return native(array, np.int64), None
+
+
+def _is_from_nonzero(value: Any) -> bool:
+    """Whether it is two columns of one array. With two cells, they would pass for two pairs."""
+    return (
+        isinstance(value, tuple)
+        and len(value) == 2
+        and all(isinstance(part, np.ndarray) and part.base is not None for part in value)
+        and value[0].base is value[1].base
+        and value[0].strides == (2 * value[0].itemsize,)
+    )
+
+
+def _refuse_masked(mask: Array | None, what: str) -> None:
+    if mask is not None and mask.any():
+        raise ValueError(f"a value in {what} is masked")
+
+
+def _floats(value: Any, what: str) -> NDArray[np.float64]:
+    array, mask = as_array(value, what)
+    if array.dtype.kind == "b":
+        raise TypeError(f"{what} must hold integers or floats, not bool")
+    _refuse_masked(mask, what)
+    return native(array, np.float64)
+
+
+def points(value: Any) -> NDArray[np.float64]:
+    """World coordinates of shape (2,) or (N, 2)."""
+    array = _floats(value, "point")
+    if array.ndim > 2 or array.shape[-1] != 2:
+        raise ValueError(f"point must be one (x, y) or a sequence of them, not shape {array.shape}")
+    if np.isnan(array).any():
+        raise ValueError("a point's x or y is NaN")
+    return array
+
+
+def offsets(value: Any) -> NDArray[np.float64]:
+    """A field's offsets, of shape (N,)."""
+    array = _floats(value, "offsets")
+    if array.ndim != 1:
+        raise ValueError(f"offsets must be one number for each source, not shape {array.shape}")
+    return array
+
+
+def selection(key: Any, shape: Pair) -> tuple[tuple[Pair, Pair] | None, Any, tuple[int, ...]]:
+    """What `grid[key]` picks: a block's corner and size, or else cells; and the values' shape."""
+    if key is Ellipsis or isinstance(key, slice):
+        key = (key, slice(None))
+    if not isinstance(key, tuple):
+        picked, mask_shape = cells(key, "the index")
+        if mask_shape not in (None, shape):
+            raise ValueError(f"the mask has shape {mask_shape}, but the grid has shape {shape}")
+        return None, picked, picked.shape[:-1]
+    if len(key) != 2:
+        raise IndexError(f"a grid has two dimensions, but the index has {len(key)}")
+
+    rows, cols = (_axis(part, size) for part, size in zip(key, shape, strict=True))
+    if isinstance(rows, range) or isinstance(cols, range):
+        outer = _shape(rows) + _shape(cols)
+        down, across = _run(rows, shape[0]), _run(cols, shape[1])
+        if down and across:
+            return ((down.start, across.start), (len(down), len(across))), None, outer
+        rows = np.reshape(rows, _shape(rows) + (1,) * len(_shape(cols)))
+    pairs = np.stack(np.broadcast_arrays(rows, cols), -1)
+    return None, pairs.reshape(-1, 2), pairs.shape[:-1]
+
+
+def _axis(part: Any, size: int) -> range | Array:
+    """The rows or the columns that one half of an index picks."""
+    if part is Ellipsis:
+        return range(size)
+    if isinstance(part, slice):
+        return range(size)[part]
+    array, mask = as_array(part, "the index")
+    _refuse_masked(mask, "the index")
+    if array.dtype.kind != "b":
+        return array
+    if array.shape != (size,):
+        raise TypeError(f"booleans that pick rows or columns must have shape ({size},)")
+    return np.flatnonzero(array)
+
+
+def _shape(axis: range | Array) -> tuple[int, ...]:
+    return (len(axis),) if isinstance(axis, range) else axis.shape
+
+
+def _run(axis: range | Array, size: int) -> range | None:
+    """The axis as consecutive indexes inside the grid, if it is that."""
+    if isinstance(axis, range):
+        return axis if axis.step == 1 else None
+    if axis.ndim == 0 and axis.dtype.kind in "iu" and 0 <= int(axis) < size:
+        return range(int(axis), int(axis) + 1)
+    return None

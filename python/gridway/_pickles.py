@@ -1,0 +1,102 @@
+"""Pickles hold what an object means, never how it is stored, so later versions can read them.
+
+Each is a call of `restore` with a version, a kind and plain values. Changing what a kind holds
+means a new version, with the old one still read.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gridway._inputs import Array
+from gridway._native import Field, Grid, Hazard, Prepared, Route, SafestRoute
+
+_VERSION = 1
+_SETTINGS = (
+    *("moves", "corners", "diagonal", "step_cost"),
+    *("zero", "nodata", "cell_size", "origin", "yaw"),
+)
+
+# An array as its little-endian type, shape and bytes, which no version of NumPy is needed to read.
+Packed = tuple[str, tuple[int, ...], bytes]
+
+
+def reduce(of: Grid | Prepared | Hazard | Route | Field) -> tuple[Any, ...]:
+    """What `__reduce__` returns."""
+    return restore, (_VERSION, *_take_apart(of))
+
+
+def restore(version: int, kind: str, *parts: Any) -> Any:
+    """Makes an object again. Pickles name this function, so it must stay where it is."""
+    if version != _VERSION:
+        raise ValueError(f"this pickle has format {version}, which needs a newer gridway")
+    return _MAKERS[kind](*parts)
+
+
+def _take_apart(of: Grid | Prepared | Hazard | Route | Field) -> tuple[Any, ...]:
+    if isinstance(of, Prepared):
+        return "prepared", of.grid
+    if isinstance(of, Hazard):
+        return "hazard", _pack(of.cells), of._mask_shape, of.radius, of.metric, of.penalty
+    if isinstance(of, Route):
+        margin = of.margin if isinstance(of, SafestRoute) else None
+        return "route", of.cost, of.length, _pack(of.waypoints), margin
+    if isinstance(of, Field):
+        return "field", of.grid, of.travel, _pack(of.sources), *of._settings
+    if original := of._original:
+        return "footprint" if isinstance(original[1], tuple) else "clearance", *original
+    return "grid", _pack(_narrowed(of.costs)), {name: getattr(of, name) for name in _SETTINGS}
+
+
+def _narrowed(costs: Array) -> Array:
+    """The costs in the smallest type that holds them exactly. In bytes, 255 is a wall."""
+    with np.errstate(over="ignore"):
+        singles = costs.astype(np.float32)
+    if not np.array_equal(singles, costs):
+        return costs
+    small: Array = np.minimum(singles, 255).astype(np.uint8)
+    return small if np.where(small == 255, np.isinf(singles), small == singles).all() else singles
+
+
+def _pack(array: Array) -> Packed:
+    array = array.astype(array.dtype.newbyteorder("<"), copy=False)
+    return array.dtype.str, array.shape, array.tobytes()
+
+
+def _unpack(packed: Packed) -> Array:
+    dtype, shape, data = packed
+    return np.frombuffer(data, dtype).reshape(shape)
+
+
+def _grid(packed: Packed, settings: dict[str, Any]) -> Grid:
+    costs = _unpack(packed)
+    return Grid(costs, walls=costs == 255 if costs.dtype == np.uint8 else None, **settings)
+
+
+def _hazard(packed: Packed, mask_shape: tuple[int, int] | None, *settings: Any) -> Hazard:
+    cells = _unpack(packed)
+    if mask_shape is None:
+        return Hazard(cells, *settings)
+    mask = np.zeros(mask_shape, bool)
+    mask[tuple(cells.T)] = True
+    return Hazard(mask, *settings)
+
+
+def _route(cost: float, length: float, waypoints: Packed, margin: float | None) -> Route:
+    return Route._from_parts(cost, length, _unpack(waypoints), margin)
+
+
+def _field(grid: Grid, travel: str, sources: Packed, *settings: Any) -> Field:
+    return (grid.field_from if travel == "from" else grid.field_to)(_unpack(sources), *settings)
+
+
+_MAKERS: dict[str, Callable[..., Any]] = {
+    "grid": _grid,
+    "clearance": Grid.with_clearance,
+    "footprint": Grid.with_footprint,
+    "prepared": Grid.prepare,
+    "hazard": _hazard,
+    "route": _route,
+    "field": _field,
+}

@@ -1,0 +1,45 @@
+"""What `repr` shows: the facts that tell objects apart, and no setting that has its default."""
+
+from gridway._native import BaseGrid, Field, Hazard, Route, SafestRoute
+
+
+def _show(of: object, *facts: str, **settings: object) -> str:
+    named = [f"{name}={value!r}" for name, value in settings.items() if value is not None]
+    return f"<gridway.{type(of).__name__} {', '.join([*facts, *named])}>"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def grid(of: BaseGrid) -> str:
+    return _show(
+        of,
+        f"shape={of.shape}",
+        _count(of.wall_count, "wall"),
+        moves=of.moves,
+        corners=None if of.corners == "avoid" else of.corners,
+        diagonal=None if of.diagonal == 2**0.5 else of.diagonal,
+        step_cost=None if of.step_cost == "entry" else of.step_cost,
+        zero=of.zero,
+        cell_size=of.cell_size,
+        origin=None if of.origin == (0, 0) else of.origin,
+        yaw=of.yaw or None,
+    )
+
+
+def hazard(of: Hazard) -> str:
+    cells = of.cells
+    where = f"at {tuple(cells[0].tolist())}" if len(cells) == 1 else _count(len(cells), "cell")
+    return _show(of, where, radius=of.radius, metric=of.metric, penalty=of.penalty)
+
+
+def route(of: Route) -> str:
+    margin = of.margin if isinstance(of, SafestRoute) else None
+    ends = f"from {of.start} to {of.goal}"
+    return _show(of, ends, _count(of.steps, "step"), cost=of.cost, margin=margin)
+
+
+def field(of: Field) -> str:
+    sources = _count(len(of.sources), "source" if of.travel == "from" else "target")
+    return _show(of, f"{of.travel} {sources}", shape=of.shape, max_cost=of._settings[2])
