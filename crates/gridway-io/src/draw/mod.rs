@@ -1,1 +1,135 @@
 //! Maps, zones and answers as text and as pictures.
+//!
+//! ```
+//! use gridway::{Cell, Grid};
+//! use gridway_io::draw::{Scene, TextStyle};
+//!
+//! let grid = Grid::from_costs(3, 2, &[1.0, f64::INFINITY, 1.0, 1.0, 1.0, 1.0])?;
+//! let route = grid.route(Cell::new(0, 0), Cell::new(2, 0))?;
+//! let mut text = Vec::new();
+//! Scene::new(&grid).route(&route).write_text(&mut text, TextStyle::default())?;
+//! assert!(text.starts_with(b"S#G\n***\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod canvas;
+mod ground;
+mod palette;
+mod picture;
+mod text;
+
+use gridway::{Cell, Field, Grid, Route, Zones};
+
+pub use text::{Symbols, TextStyle};
+
+/// What to draw. Chain the parts that you have, then write it as text or as a picture.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Scene<'a> {
+    grid: &'a Grid,
+    fill: Fill<'a>,
+    zones: Option<&'a Zones>,
+    route: Option<&'a Route>,
+    starts: &'a [Cell],
+    goals: &'a [Cell],
+    dangers: &'a [Cell],
+    symbols: Symbols,
+    most_pixels: Option<usize>,
+}
+
+/// What the shades of the open cells stand for.
+#[derive(Clone, Copy)]
+enum Fill<'a> {
+    Costs,
+    Totals(&'a [f64]),
+    Owners(&'a [i32]),
+}
+
+/// Something that stands on a cell. Later kinds are drawn over earlier ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Marker {
+    Danger,
+    Goal,
+    Start,
+}
+
+impl<'a> Scene<'a> {
+    /// The walls and costs of `grid`.
+    pub fn new(grid: &'a Grid) -> Self {
+        Self {
+            grid,
+            fill: Fill::Costs,
+            zones: None,
+            route: None,
+            starts: &[],
+            goals: &[],
+            dangers: &[],
+            symbols: Symbols::default(),
+            most_pixels: None,
+        }
+    }
+
+    /// A heat map of `field`, from yellow where it is lowest to violet, with its sources and zones.
+    pub fn field(field: &'a Field) -> gridway::Result<Self> {
+        Ok(Self::filled(field, Fill::Totals(field.costs()?)))
+    }
+
+    /// The area that each source of `field` serves, in a colour of its own.
+    pub fn owners(field: &'a Field) -> gridway::Result<Self> {
+        Ok(Self::filled(field, Fill::Owners(field.owners()?)))
+    }
+
+    fn filled(field: &'a Field, fill: Fill<'a>) -> Self {
+        let scene = Self { fill, zones: field.zones(), ..Self::new(field.grid()) };
+        match field.travel() {
+            gridway::Travel::From => scene.starts(field.sources()),
+            gridway::Travel::To => scene.goals(field.sources()),
+        }
+    }
+
+    /// Adds a route, and marks its ends.
+    pub fn route(self, route: impl Into<Option<&'a Route>>) -> Self {
+        Self { route: route.into(), ..self }
+    }
+
+    /// Tints the cells that are forbidden or penalised.
+    pub fn zones(self, zones: &'a Zones) -> Self {
+        Self { zones: Some(zones), ..self }
+    }
+
+    /// Marks the starts.
+    pub fn starts(self, starts: &'a [Cell]) -> Self {
+        Self { starts, ..self }
+    }
+
+    /// Marks the goals.
+    pub fn goals(self, goals: &'a [Cell]) -> Self {
+        Self { goals, ..self }
+    }
+
+    /// Marks the cells that are kept away from.
+    pub fn dangers(self, dangers: &'a [Cell]) -> Self {
+        Self { dangers, ..self }
+    }
+
+    /// Chooses the characters that text is drawn with.
+    pub fn symbols(self, symbols: Symbols) -> Self {
+        Self { symbols, ..self }
+    }
+
+    /// Keeps the picture's longer side to at most this many pixels.
+    pub fn within(self, pixels: usize) -> Self {
+        Self { most_pixels: Some(pixels.max(1)), ..self }
+    }
+
+    /// The markers that lie on the grid, from the lowest to the topmost.
+    fn markers(&self) -> impl Iterator<Item = (Cell, Marker)> {
+        let all = |cells: &'a [Cell], end: Option<Cell>, marker| {
+            cells.iter().copied().chain(end).map(move |cell| (cell, marker))
+        };
+        all(self.dangers, None, Marker::Danger)
+            .chain(all(self.goals, self.route.map(Route::goal), Marker::Goal))
+            .chain(all(self.starts, self.route.map(Route::start), Marker::Start))
+            .filter(|&(cell, _)| self.grid.contains(cell))
+    }
+}

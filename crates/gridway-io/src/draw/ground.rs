@@ -1,0 +1,173 @@
+//! What each cell looks like under the route and the markers, for text and pictures alike.
+
+use std::io;
+
+use gridway::{Cell, Grid};
+
+use super::{Fill, Scene};
+
+/// Cells looked at in one go.
+const PIECE: usize = 4096;
+
+/// A cell's look: a shade or one of the kinds below, and above those bits its zone.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Look(pub u16);
+
+impl Look {
+    /// Looks below this are shades of an open cell.
+    pub const SHADES: u16 = 252;
+    pub const WALL: Self = Self(255);
+    /// Open, but too tight for the traveller.
+    pub const TIGHT: Self = Self(254);
+    /// Open, but out of a field's reach.
+    pub const UNREACHED: Self = Self(253);
+    pub const PENALISED: u16 = 1 << 8;
+    pub const FORBIDDEN: u16 = 2 << 8;
+    /// All looks are below this.
+    pub const COUNT: u16 = 3 << 8;
+
+    /// The same outside any zone.
+    pub fn bare(self) -> Self {
+        Self(self.0 & 0xff)
+    }
+
+    /// [`Look::PENALISED`], [`Look::FORBIDDEN`] or 0.
+    pub fn zone(self) -> u16 {
+        self.0 & !0xff
+    }
+}
+
+/// Reads a scene's looks.
+pub(super) struct Ground<'a> {
+    scene: &'a Scene<'a>,
+    /// The map without the traveller's size.
+    original: Option<Grid>,
+    /// The values of the first and the last shade.
+    range: (f64, f64),
+    costs: Vec<f64>,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(scene: &'a Scene<'a>) -> io::Result<Self> {
+        let grid = scene.grid;
+        let original = std::iter::successors(grid.original(), |(grid, _)| grid.original());
+        let (original, cells) =
+            (original.last().map(|(grid, _)| grid), grid.width() * grid.height());
+        let mut costs = vec![0.0; PIECE.min(cells)];
+        let range = match scene.fill {
+            Fill::Costs => {
+                let mut range = NO_RANGE;
+                for start in (0..cells).step_by(PIECE) {
+                    let costs = &mut costs[..PIECE.min(cells - start)];
+                    read_costs(grid, start, costs)?;
+                    range = widen(range, costs, f64::MIN_POSITIVE);
+                }
+                range
+            }
+            Fill::Totals(totals) => usual_range(totals),
+            Fill::Owners(_) => NO_RANGE,
+        };
+        Ok(Self { scene, original, range, costs })
+    }
+
+    /// Fills `looks`, which is as long as a row, for row `y`.
+    pub fn read_row(&mut self, y: usize, looks: &mut [Look]) -> io::Result<()> {
+        let first = y * looks.len();
+        for (number, looks) in looks.chunks_mut(PIECE).enumerate() {
+            self.read(first + number * PIECE, looks)?;
+        }
+        if let Some(zones) = self.scene.zones {
+            zones.for_each_run(first..first + looks.len(), |run, extra| {
+                let zone = if extra.is_finite() { Look::PENALISED } else { Look::FORBIDDEN };
+                for look in &mut looks[run.start - first..run.end - first] {
+                    look.0 |= if *look == Look::WALL { 0 } else { zone };
+                }
+            });
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, start: usize, looks: &mut [Look]) -> io::Result<()> {
+        let (costs, (low, high)) = (&mut self.costs[..looks.len()], self.range);
+        read_costs(self.scene.grid, start, costs)?;
+        match self.scene.fill {
+            Fill::Costs => {
+                // A float's leading bits grow as its logarithm does, which suits costs of any spread.
+                let log = |cost: f64| f64::from((cost.to_bits() >> 32) as i32);
+                let shade = shades(log(low), log(high.max(4.0 * low)));
+                looks.iter_mut().zip(&*costs).for_each(|(look, &cost)| *look = shade(log(cost)));
+            }
+            Fill::Totals(totals) => {
+                let shade = shades(low, high);
+                for (look, &total) in looks.iter_mut().zip(&totals[start..]) {
+                    *look = if total < f64::INFINITY { shade(total) } else { Look::UNREACHED };
+                }
+            }
+            Fill::Owners(owners) => {
+                for (look, &owner) in looks.iter_mut().zip(&owners[start..]) {
+                    let shade = Look((owner as u32 % u32::from(Look::SHADES)) as u16);
+                    *look = if owner < 0 { Look::UNREACHED } else { shade };
+                }
+            }
+        }
+        let mut mark_walls = |costs: &[f64], wall| {
+            for (look, &cost) in looks.iter_mut().zip(costs) {
+                *look = if cost == f64::INFINITY { wall } else { *look };
+            }
+        };
+        if let Some(original) = &self.original {
+            mark_walls(costs, Look::TIGHT);
+            read_costs(original, start, costs)?;
+        }
+        mark_walls(costs, Look::WALL);
+        Ok(())
+    }
+}
+
+fn read_costs(grid: &Grid, start: usize, costs: &mut [f64]) -> io::Result<()> {
+    let first = Cell::new(start % grid.width(), start / grid.width());
+    grid.read_costs(first, costs).map_err(io::Error::other)
+}
+
+/// Spreads the values from `low` to `high` over the shades.
+fn shades(low: f64, high: f64) -> impl Fn(f64) -> Look {
+    let last = f64::from(Look::SHADES - 1);
+    let scale = if high > low { last / (high - low) } else { 0.0 };
+    move |value| {
+        let shade = (value - low) * scale;
+        let shade = if shade > 0.0 { shade } else { 0.0 };
+        // Adding 2^52 leaves the nearest whole number in the low bits, and unlike a cast it vectorises.
+        Look((if shade < last { shade } else { last } + (1u64 << 52) as f64).to_bits() as u16)
+    }
+}
+
+const NO_RANGE: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
+
+/// Extends `range` to the finite `values` that are at least `least`.
+fn widen(range: (f64, f64), values: &[f64], least: f64) -> (f64, f64) {
+    const LANES: usize = 8;
+    let (mut lows, mut highs) = ([range.0; LANES], [range.1; LANES]);
+    let mut take = |values: &[f64]| {
+        for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(values) {
+            *low = if (value < *low) & (value >= least) { value } else { *low };
+            *high = if (value > *high) & (value < f64::INFINITY) { value } else { *high };
+        }
+    };
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    chunks.iter().for_each(|chunk| take(chunk));
+    take(rest);
+    (lows.into_iter().fold(range.0, f64::min), highs.into_iter().fold(range.1, f64::max))
+}
+
+/// The range of `totals`, cut short where a few huge ones would leave the rest in one colour.
+fn usual_range(totals: &[f64]) -> (f64, f64) {
+    let (low, high) = widen(NO_RANGE, totals, f64::NEG_INFINITY);
+    let sample = totals.iter().step_by((totals.len() / 8192) | 1);
+    let mut sample: Vec<f64> = sample.copied().filter(|total| total.is_finite()).collect();
+    if sample.len() < 100 {
+        return (low, high);
+    }
+    let place = sample.len() * 95 / 100;
+    let usual = *sample.select_nth_unstable_by(place, f64::total_cmp).1;
+    (low, if usual > low { high.min(low + 1.5 * (usual - low)) } else { high })
+}

@@ -1,0 +1,163 @@
+//! A scene as a PNG picture.
+
+use std::io::{self, Write};
+
+use gridway::Cell;
+
+use super::canvas::{Canvas, Spot, length};
+use super::ground::{Ground, Look};
+use super::palette::{self, INK, ROUTE, Rgb, WHITE, mix};
+use super::{Fill, Marker, Scene};
+
+/// Small maps are enlarged until their longer side nears this many pixels, or a cell has `MOST_ZOOM`.
+const COMFORTABLE_SIDE: usize = 1200;
+const MOST_ZOOM: usize = 48;
+
+/// Large maps are shrunk to these limits, which any viewer can show.
+const MOST_PIXELS: usize = 4096 * 4096;
+const MOST_SIDE: usize = 16384;
+
+/// A strip is widened to this many pixels.
+const LEAST_SIDE: usize = 16;
+
+/// Cells of this many pixels or more have a faint outline, so that they can be counted.
+const OUTLINED_ZOOM: usize = 12;
+
+/// How cells become pixels: squares of `shrink` cells become blocks of `zoom` pixels.
+#[derive(Clone, Copy)]
+struct Scale {
+    shrink: usize,
+    /// Across and down.
+    blocks: [usize; 2],
+    zoom: [usize; 2],
+}
+
+impl Scale {
+    fn new(width: usize, height: usize, most_side: Option<usize>) -> Self {
+        let (longer, side) = (width.max(height), most_side.unwrap_or(MOST_SIDE).min(MOST_SIDE));
+        let by_area = ((width * height) as f64 / MOST_PIXELS as f64).sqrt().ceil() as usize;
+        let shrink = longer.div_ceil(side).max(by_area);
+        let zoom = (side.min(COMFORTABLE_SIDE) / longer).clamp(1, MOST_ZOOM);
+        let blocks = [width, height].map(|cells| cells.div_ceil(shrink));
+        Self { shrink, blocks, zoom: blocks.map(|blocks| zoom.max(LEAST_SIDE.min(side) / blocks)) }
+    }
+
+    fn pixels(self) -> [usize; 2] {
+        [0, 1].map(|axis| self.blocks[axis] * self.zoom[axis])
+    }
+
+    fn centre(self, Cell { x, y }: Cell) -> Spot {
+        [0, 1].map(|axis| (([x, y][axis] / self.shrink) as f32 + 0.5) * self.zoom[axis] as f32)
+    }
+
+    /// The side of a cell in pixels.
+    fn cell(self) -> f32 {
+        self.zoom[0].min(self.zoom[1]) as f32 / self.shrink as f32
+    }
+
+    /// What looks like one pixel when the whole picture is on a screen.
+    fn point(self) -> f32 {
+        let [width, height] = self.pixels().map(|pixels| pixels as f32);
+        (width.max(height).min(4.0 * width.min(height)) / 1000.0).max(0.7)
+    }
+}
+
+impl Scene<'_> {
+    /// Writes a PNG picture. Small maps are enlarged by a whole factor. Those of more than
+    /// 4096 × 4096 cells are shrunk by one, each pixel having the mean colour of its cells.
+    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+        let scale = Scale::new(self.grid.width(), self.grid.height(), self.most_pixels);
+        let [width, height] = scale.pixels();
+        let mut canvas = Canvas::new(width, height)?;
+        self.paint_ground(&mut canvas, scale)?;
+        self.paint_route(&mut canvas, scale);
+        self.paint_markers(&mut canvas, scale);
+        canvas.write_png(out)
+    }
+
+    fn paint_ground(&self, canvas: &mut Canvas, scale: Scale) -> io::Result<()> {
+        let colours: Vec<_> =
+            (0..Look::COUNT).map(|look| palette::colour(self.fill, Look(look))).collect();
+        let colour = |look: &Look| colours[usize::from(look.0)];
+        let mut ground = Ground::new(self)?;
+        let mut looks = vec![Look::default(); self.grid.width()];
+        let mut blocks = vec![WHITE; scale.blocks[0]];
+        let mut sums = vec![[0u64; 4]; scale.blocks[0]];
+        for row in 0..scale.blocks[1] {
+            if scale.shrink == 1 {
+                ground.read_row(row, &mut looks)?;
+                blocks.iter_mut().zip(&looks).for_each(|(block, look)| *block = colour(look));
+            } else {
+                sums.fill([0; 4]);
+                for y in (row * scale.shrink..self.grid.height()).take(scale.shrink) {
+                    ground.read_row(y, &mut looks)?;
+                    for (sum, looks) in sums.iter_mut().zip(looks.chunks(scale.shrink)) {
+                        *sum = looks.iter().map(colour).fold(*sum, |[r, g, b, count], rgb| {
+                            let [red, green, blue] = rgb.map(u64::from);
+                            [r + red, g + green, b + blue, count + 1]
+                        });
+                    }
+                }
+                for (block, &[red, green, blue, count]) in blocks.iter_mut().zip(&sums) {
+                    *block = [red, green, blue].map(|sum| (sum / count) as u8);
+                }
+            }
+            let pixels = canvas.rows(row * scale.zoom[1]..(row + 1) * scale.zoom[1]);
+            enlarge(&blocks, scale.zoom[0], scale.cell() >= OUTLINED_ZOOM as f32, pixels);
+        }
+        Ok(())
+    }
+
+    fn paint_route(&self, canvas: &mut Canvas, scale: Scale) {
+        let Some(route) = self.route else { return };
+        let mut spots: Vec<_> = route.waypoints().iter().map(|&cell| scale.centre(cell)).collect();
+        spots.dedup();
+        // A thick line would hide the walls that a winding route passes.
+        let room = (scale.pixels().iter().product::<usize>() / spots.len()) as f32 / 150.0;
+        let radius = (0.16 * scale.cell()).max((1.8 * scale.point()).min(room)).max(0.6);
+        let casing = (radius > 1.5).then_some((radius + (0.4 * radius).max(1.0), WHITE));
+        for (radius, colour) in casing.into_iter().chain([(radius, ROUTE)]) {
+            spots.windows(2).for_each(|leg| canvas.line(leg[0], leg[1], radius, colour));
+        }
+    }
+
+    /// Starts are discs, goals squares and dangers diamonds, so that colour is not all that parts them.
+    fn paint_markers(&self, canvas: &mut Canvas, scale: Scale) {
+        let area = scale.pixels().iter().product::<usize>() as f32;
+        let radius = |crowd: usize| {
+            let room = (area / crowd.max(1) as f32).sqrt() / 30.0;
+            (0.33 * scale.cell()).max((8.0 * scale.point()).min(room))
+        };
+        let radii = [self.dangers, self.goals, self.starts].map(|cells| radius(cells.len()));
+        for (cell, marker) in self.markers() {
+            let norm: fn(f32, f32) -> f32 = match marker {
+                Marker::Start => length,
+                Marker::Goal => |x, y| 1.12 * x.abs().max(y.abs()),
+                Marker::Danger => |x, y| 0.85 * (x.abs() + y.abs()),
+            };
+            let (centre, radius) = (scale.centre(cell), radii[marker as usize]);
+            // Green and orange are lost among the colours of a field.
+            let plain = marker != Marker::Danger && !matches!(self.fill, Fill::Costs);
+            if radius > 2.0 {
+                canvas.shape(centre, radius + (0.25 * radius).max(1.0), WHITE, norm);
+            }
+            canvas.shape(centre, radius, if plain { INK } else { marker.colour() }, norm);
+        }
+    }
+}
+
+/// Fills some rows of `pixels` with `blocks`, each `zoom` wide.
+fn enlarge(blocks: &[Rgb], zoom: usize, outlined: bool, pixels: &mut [Rgb]) {
+    let outline = |pixel: &mut Rgb| *pixel = mix(*pixel, INK, 0.07);
+    let (first, others) = pixels.split_at_mut(blocks.len() * zoom);
+    if zoom == 1 {
+        first.copy_from_slice(blocks);
+    } else {
+        first.chunks_mut(zoom).zip(blocks).for_each(|(pixels, &block)| pixels.fill(block));
+    }
+    others.chunks_mut(first.len()).for_each(|row| row.copy_from_slice(first));
+    if outlined {
+        first.iter_mut().for_each(outline);
+        others.iter_mut().step_by(zoom).for_each(outline);
+    }
+}

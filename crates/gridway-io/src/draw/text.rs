@@ -1,0 +1,256 @@
+//! A scene as lines of text, readable with or without colour.
+
+use std::io::{self, Write};
+
+use anstyle::{Ansi256Color, Style};
+use gridway::Cell;
+
+use super::ground::{Ground, Look};
+use super::palette::{self, INK, ROUTE, Rgb, WHITE, mix};
+use super::{Fill, Marker, Scene};
+
+/// How text is drawn. The default is plain, with one character for each cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TextStyle {
+    /// Whether to add a terminal's colours.
+    pub colour: bool,
+    /// The width of the terminal. A wider map is shrunk to fit.
+    pub columns: Option<usize>,
+}
+
+/// The characters that differ from one kind of map to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symbols {
+    /// For a start.
+    pub start: char,
+    /// For a goal.
+    pub goal: char,
+    /// For a cell that costs more than 1. Without it, digits show the costs.
+    pub dear: Option<char>,
+}
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Self { start: 'S', goal: 'G', dear: None }
+    }
+}
+
+/// What one character shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Marker(Marker),
+    Route,
+    Forbidden,
+    Penalised,
+    Wall,
+    Tight,
+    Open,
+}
+
+/// The kinds that the key under a map explains, if the map has them.
+const KEY: [(Kind, &str); 7] = [
+    (Kind::Marker(Marker::Start), "start"),
+    (Kind::Marker(Marker::Goal), "goal"),
+    (Kind::Route, "route"),
+    (Kind::Marker(Marker::Danger), "danger"),
+    (Kind::Forbidden, "forbidden"),
+    (Kind::Penalised, "penalised"),
+    (Kind::Tight, "too tight"),
+];
+
+impl Scene<'_> {
+    /// Writes the map, then a line that explains its symbols.
+    ///
+    /// Open cells are `.` where they cost 1, a digit for their cost rounded, and `+` above 9.
+    pub fn write_text(&self, mut out: impl Write, style: TextStyle) -> io::Result<()> {
+        let (width, height) = (self.grid.width(), self.grid.height());
+        let shrink = style.columns.map_or(1, |columns| width.div_ceil(columns.max(1)));
+        // Two characters make a square.
+        let square = style.colour && style.columns.is_some_and(|columns| 2 * width <= columns);
+        let mut overlay = self.overlay(shrink).into_iter().peekable();
+        let mut ground = Ground::new(self)?;
+        let mut looks = vec![Look::default(); width];
+        let mut blocks = vec![Block::default(); width.div_ceil(shrink)];
+        let (mut line, mut seen) = (Line::default(), [false; KEY.len()]);
+        for row in 0..height.div_ceil(shrink) {
+            blocks.fill(Block::default());
+            for y in (row * shrink..height).take(shrink) {
+                ground.read_row(y, &mut looks)?;
+                for (block, looks) in blocks.iter_mut().zip(looks.chunks(shrink)) {
+                    looks.iter().for_each(|&look| block.add(look));
+                }
+            }
+            for (column, block) in blocks.iter().enumerate() {
+                let (look, mut over) = (block.look(shrink), None);
+                while let Some((_, kind)) = overlay.next_if(|&(place, _)| place == (row, column)) {
+                    over = Some(kind);
+                }
+                let kind = over.unwrap_or(Kind::of(look));
+                if let Some(entry) = KEY.iter().position(|entry| entry.0 == kind) {
+                    seen[entry] = true;
+                }
+                let cell = (shrink == 1).then_some(Cell::new(column, row));
+                line.push(
+                    self.symbol(kind, cell),
+                    style.colour.then(|| paint(self.fill, kind, look)),
+                );
+                if square {
+                    line.text.push(' ');
+                }
+            }
+            line.write(&mut out)?;
+        }
+        for (&(kind, name), _) in KEY.iter().zip(seen).filter(|&(_, seen)| seen) {
+            line.separate();
+            line.push(
+                self.symbol(kind, None),
+                style.colour.then(|| paint(self.fill, kind, kind.look())),
+            );
+            line.push(' ', None);
+            line.text.push_str(name);
+        }
+        if shrink > 1 {
+            line.separate();
+            line.text += &format!("(one character is {shrink} x {shrink} cells)");
+        }
+        if line.text.is_empty() { Ok(()) } else { line.write(&mut out) }
+    }
+
+    /// The route and the markers by row and column. At each place the topmost comes last.
+    fn overlay(&self, shrink: usize) -> Vec<((usize, usize), Kind)> {
+        let route =
+            self.route.iter().flat_map(|route| route.cells()).map(|cell| (cell, Kind::Route));
+        let all = route.chain(self.markers().map(|(cell, marker)| (cell, Kind::Marker(marker))));
+        let mut all: Vec<_> = all
+            .filter(|&(cell, _)| self.grid.contains(cell))
+            .map(|(cell, kind)| ((cell.y / shrink, cell.x / shrink), kind))
+            .collect();
+        all.sort_by_key(|&(place, _)| place);
+        all
+    }
+
+    /// The character for `kind`, which shows the cost where it stands for one open `cell`.
+    fn symbol(&self, kind: Kind, cell: Option<Cell>) -> char {
+        match kind {
+            Kind::Marker(Marker::Start) => self.symbols.start,
+            Kind::Marker(Marker::Goal) => self.symbols.goal,
+            Kind::Marker(Marker::Danger) => 'M',
+            Kind::Route => '*',
+            Kind::Forbidden => '!',
+            Kind::Penalised => '~',
+            Kind::Wall => '#',
+            Kind::Tight => ':',
+            Kind::Open => {
+                match (cell.map_or(1.0, |cell| self.grid.cost(cell)), self.symbols.dear) {
+                    (1.0, _) => '.',
+                    (1.0.., Some(dear)) => dear,
+                    (cost, _) => char::from_digit((cost + 0.5) as u32, 10).unwrap_or('+'),
+                }
+            }
+        }
+    }
+}
+
+impl Kind {
+    fn of(look: Look) -> Self {
+        match (look.bare(), look.zone()) {
+            (Look::WALL, _) => Self::Wall,
+            (Look::TIGHT, _) => Self::Tight,
+            (_, Look::FORBIDDEN) => Self::Forbidden,
+            (_, Look::PENALISED) => Self::Penalised,
+            _ => Self::Open,
+        }
+    }
+
+    /// The ground that the key shows this kind on.
+    fn look(self) -> Look {
+        match self {
+            Self::Forbidden => Look(Look::FORBIDDEN),
+            Self::Penalised => Look(Look::PENALISED),
+            Self::Tight => Look::TIGHT,
+            _ => Look::default(),
+        }
+    }
+}
+
+/// The cells under one character.
+#[derive(Clone, Copy, Default)]
+struct Block {
+    cells: usize,
+    walls: usize,
+    /// The most notable look of the other cells.
+    open: u16,
+}
+
+impl Block {
+    fn add(&mut self, look: Look) {
+        self.cells += 1;
+        if look == Look::WALL { self.walls += 1 } else { self.open = self.open.max(look.0) }
+    }
+
+    /// A wall shows if it could run right across the block, so that thin ones are not lost.
+    fn look(self, side: usize) -> Look {
+        if self.walls >= side.min(self.cells) { Look::WALL } else { Look(self.open) }
+    }
+}
+
+/// A line of text that changes colour only where it must.
+#[derive(Default)]
+struct Line {
+    text: String,
+    style: Option<Style>,
+}
+
+impl Line {
+    fn push(&mut self, symbol: char, style: Option<Style>) {
+        self.restyle(style);
+        self.text.push(symbol);
+    }
+
+    fn restyle(&mut self, style: Option<Style>) {
+        if style != self.style {
+            self.text +=
+                &format!("{:#}{}", self.style.unwrap_or_default(), style.unwrap_or_default());
+            self.style = style;
+        }
+    }
+
+    fn separate(&mut self) {
+        self.text.push_str(if self.text.is_empty() { "" } else { "  " });
+    }
+
+    fn write(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.push('\n', None);
+        out.write_all(self.text.as_bytes())?;
+        self.text.clear();
+        Ok(())
+    }
+}
+
+/// Both colours are set, so the map reads on light and dark terminals alike.
+fn paint(fill: Fill, kind: Kind, look: Look) -> Style {
+    let (back, bold) = match kind {
+        Kind::Marker(marker) => (marker.colour(), true),
+        Kind::Route => (ROUTE, true),
+        _ => (palette::colour(fill, look), false),
+    };
+    let front = match kind {
+        _ if bold => WHITE,
+        Kind::Wall => mix(back, WHITE, 0.15),
+        _ => mix(back, INK, 0.55),
+    };
+    let style =
+        Style::new().fg_color(Some(nearest(front).into())).bg_color(Some(nearest(back).into()));
+    if bold { style.bold() } else { style }
+}
+
+/// The nearest of the 256 colours that every terminal has: a cube of 6 × 6 × 6, then 24 greys.
+fn nearest(colour: Rgb) -> Ansi256Color {
+    let [red, green, blue] = colour;
+    if red.max(green).max(blue) - red.min(green).min(blue) < 28 && green < 243 {
+        return Ansi256Color(232 + green.saturating_sub(3) / 10);
+    }
+    let [red, green, blue] =
+        colour.map(|level| if level < 48 { 0 } else { ((level - 35) / 40).max(1) });
+    Ansi256Color(16 + 36 * red + 6 * green + blue)
+}
