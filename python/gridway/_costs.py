@@ -14,7 +14,7 @@ from gridway._inputs import Array, Pair, as_array, native
 # Cells in a piece. One that is converted should stay in the cache; others only let Ctrl-C in.
 _CONVERTED = 1 << 16
 _DIRECT = 1 << 22
-# Rows to transpose at once: enough to use whole cache lines, and odd so as to spread over the cache.
+# Rows to transpose at once: enough to use whole cache lines, and odd to spread over the cache.
 _TRANSPOSED = 65
 
 Piece = tuple[Array | None, Array | None]
