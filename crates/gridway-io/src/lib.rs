@@ -1,4 +1,21 @@
 //! Bytes to grids, and results to bytes.
+//!
+//! [`load`] reads a map in any format, [`read_points`] and [`read_pairs`] read lists, and a
+//! [`Raster`] writes a field, to any writer or to an [`Output`] that appears whole or not at all.
+//! [`judge`] solves the two contest problems, and [`draw`] makes pictures.
 
 pub mod draw;
+mod error;
+mod georeference;
+mod input;
 pub mod judge;
+mod map;
+mod output;
+mod raster;
+
+pub use error::{Cause, Error, Result, Spelling};
+pub use georeference::Georeference;
+pub use input::Input;
+pub use map::{Format, Legend, LoadOptions, Map, Spaces, Terrain, load};
+pub use output::{Output, save};
+pub use raster::{Raster, RasterFormat, write_number};

@@ -1,0 +1,177 @@
+//! What went wrong with a file, where, and which option settles it.
+
+use std::fmt::{self, Write};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The result of reading or writing a file.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a file could not be read or written.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    cause: Cause,
+    file: Option<PathBuf>,
+    line: Option<usize>,
+    column: Option<usize>,
+    remedies: Vec<(Setting, &'static str)>,
+}
+
+/// The kind of an [`Error`].
+#[derive(Debug)]
+pub enum Cause {
+    /// The system refused.
+    Io(io::Error),
+    /// The engine refused a cost, a size or a setting, ran out of memory, or was interrupted.
+    Engine(gridway::Error),
+    /// The file is malformed or ambiguous.
+    Content(String),
+}
+
+/// How a message writes options and cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// `--zero wall`, and `x=1, y=2`.
+    Command,
+    /// `zero="wall"`, and `row 2, column 1`.
+    Python,
+}
+
+/// An option that a message suggests.
+#[derive(Debug)]
+pub(crate) enum Setting {
+    Flag(&'static str),
+    Word(&'static str, &'static str),
+    Legend(String),
+    Nodata(f64),
+}
+
+impl Setting {
+    fn spell(&self, spelling: Spelling) -> String {
+        use Spelling::{Command, Python};
+        match (self, spelling) {
+            (Self::Flag(name), Command) => format!("--{name}"),
+            (Self::Flag(name), Python) => format!("{name}=True"),
+            (Self::Word(name, word), Command) => format!("--{name} {word}"),
+            (Self::Word(name, word), Python) => format!("{name}={word:?}"),
+            (Self::Legend(text), Command) => format!("--legend '{}'", text.replace('\'', r"'\''")),
+            (Self::Legend(text), Python) => format!("legend={text:?}"),
+            (Self::Nodata(value), Command) if value.is_nan() => "--nodata nan".into(),
+            (Self::Nodata(value), Python) if !value.is_finite() => {
+                format!("nodata=float(\"{value}\")")
+            }
+            (Self::Nodata(value), Command) => format!("--nodata={value:?}"),
+            (Self::Nodata(value), Python) => format!("nodata={value:?}"),
+        }
+    }
+}
+
+impl Error {
+    fn new(cause: Cause) -> Self {
+        Self(Box::new(Details { cause, file: None, line: None, column: None, remedies: vec![] }))
+    }
+
+    #[cold]
+    pub(crate) fn content(message: impl Into<String>) -> Self {
+        Self::new(Cause::Content(message.into()))
+    }
+
+    /// Names the file, unless a nearer one is named already.
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        self.0.file.get_or_insert_with(|| file.into());
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    pub(crate) fn in_column(mut self, column: usize) -> Self {
+        self.0.column = Some(column);
+        self
+    }
+
+    /// Adds the advice "pass `setting` `purpose`".
+    pub(crate) fn remedy(mut self, setting: Setting, purpose: &'static str) -> Self {
+        self.0.remedies.push((setting, purpose));
+        self
+    }
+
+    /// The kind of fault.
+    pub fn cause(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    /// The file at fault.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The whole message: the place, the cause, and the options that would settle it.
+    pub fn describe(&self, spelling: Spelling) -> String {
+        let Details { cause, file, line, column, remedies } = &*self.0;
+        let place = [
+            file.as_ref().map(|file| file.display().to_string()),
+            line.map(|line| format!("line {line}")),
+            column.map(|column| format!("column {column}")),
+        ];
+        let mut text = place.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        if !text.is_empty() {
+            text.push_str(": ");
+        }
+        text += &match cause {
+            Cause::Io(error) => error.to_string(),
+            Cause::Content(message) => message.clone(),
+            Cause::Engine(error) => error.describe(|cell| match spelling {
+                Spelling::Command => cell.to_string(),
+                Spelling::Python => format!("row {}, column {}", cell.y, cell.x),
+            }),
+        };
+        for (index, (setting, purpose)) in remedies.iter().enumerate() {
+            let lead = if index == 0 { "; pass" } else { ", or" };
+            let _ = write!(text, "{lead} {} {purpose}", setting.spell(spelling));
+        }
+        text
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(Spelling::Command))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<gridway::Error> for Error {
+    fn from(error: gridway::Error) -> Self {
+        Self::new(Cause::Engine(error))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        // An interruption travels through readers as an I/O error.
+        match error.downcast::<gridway::Error>() {
+            Ok(engine) => engine.into(),
+            Err(error) => Self::new(Cause::Io(error)),
+        }
+    }
+}
+
+/// Makes room for `more` elements, or fails as the engine does.
+pub(crate) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
+    let bytes = more.max(list.len()).saturating_mul(size_of::<T>());
+    list.try_reserve(more).map_err(|_| gridway::Error::OutOfMemory { bytes }.into())
+}
+
+/// A piece of a file, made short and safe to print.
+pub(crate) fn quote(text: &[u8]) -> String {
+    const MOST: usize = 40;
+    let shown = String::from_utf8_lossy(&text[..text.len().min(MOST)]);
+    format!("{shown:?}{}", if text.len() > MOST { "..." } else { "" })
+}

@@ -1,0 +1,216 @@
+//! Where bytes come from, and how they become lines of text.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use gridway::Watcher;
+
+use crate::error::reserve;
+use crate::{Error, Result};
+
+/// Bytes read at a time: enough to repay a system call, and few enough to stay in the cache.
+pub(crate) const BLOCK: usize = 1 << 17;
+
+/// A file, standard input, or bytes in memory.
+///
+/// A regular file is streamed. A pipe is first read to its end, as some formats take two passes.
+pub struct Input<'a> {
+    path: PathBuf,
+    source: Box<dyn Source>,
+    len: u64,
+    position: u64,
+    /// The bytes read so far, and how often the reader will go over the file.
+    progress: (u64, u64),
+    watcher: Option<&'a Watcher<'a>>,
+}
+
+trait Source: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Source for T {}
+
+impl<'a> Input<'a> {
+    /// Opens `path`, or standard input if it is `-`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if path == Path::new("-") {
+            return Self::drain(Path::new("standard input"), io::stdin().lock());
+        }
+        let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
+        match opened.map_err(|error| Error::from(error).in_file(path))? {
+            (about, file) if about.is_file() => Ok(Self::new(path, Box::new(file), about.len())),
+            (_, pipe) => Self::drain(path, pipe),
+        }
+    }
+
+    /// Bytes in memory. `name` stands for their path, in messages and in choosing the format.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
+        let bytes = bytes.into();
+        let len = bytes.len() as u64;
+        Self::new(name.as_ref(), Box::new(Cursor::new(bytes)), len)
+    }
+
+    /// Reports the share read to `watcher`, which may stop the reading.
+    pub fn watched(self, watcher: &'a Watcher<'a>) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    fn new(path: &Path, source: Box<dyn Source>, len: u64) -> Self {
+        Self { path: path.into(), source, len, position: 0, progress: (0, 1), watcher: None }
+    }
+
+    fn drain(path: &Path, mut pipe: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).map_err(|error| Error::from(error).in_file(path))?;
+        Ok(Self::from_bytes(path, bytes))
+    }
+
+    /// Runs `read`, and names this file in its error.
+    pub(crate) fn parse<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        read(&mut self).map_err(|error| error.in_file(&self.path))
+    }
+
+    /// Opens a file that this one refers to, under the same watcher.
+    pub(crate) fn open_beside(&self, relative: &Path) -> Result<Self> {
+        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let path = folder.unwrap_or(Path::new(".")).join(relative);
+        Ok(Self { watcher: self.watcher, ..Self::open(path)? })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Says that the file will be read twice, so that progress is reported evenly.
+    pub(crate) fn expect_two_passes(&mut self) {
+        self.progress = (0, 2);
+    }
+
+    /// The first bytes, `most` of them if there are so many.
+    pub(crate) fn head(&mut self, most: usize) -> Result<Vec<u8>> {
+        self.rewind()?;
+        read_up_to(self, most)
+    }
+
+    /// The first bytes of the text.
+    pub(crate) fn text_head(&mut self, most: usize) -> Result<Vec<u8>> {
+        read_up_to(self.text()?, most)
+    }
+
+    /// The file from its start as UTF-8, or as it is if it has no byte order mark.
+    pub(crate) fn text(&mut self) -> Result<DecodeReaderBytes<&mut Self, Vec<u8>>> {
+        self.rewind()?;
+        Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self))
+    }
+
+    /// The file's lines from its start.
+    pub(crate) fn lines(&mut self) -> Result<Lines<impl Read>> {
+        let buffer = vec![0; (self.len as usize).saturating_add(64).min(BLOCK)];
+        Ok(Lines { text: self.text()?, buffer, start: 0, end: 0, ended: false, number: 0 })
+    }
+}
+
+fn read_up_to(reader: impl Read, most: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(most.min(BLOCK));
+    reader.take(most as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // Short reads keep the watcher informed.
+        let most = buffer.len().min(8 * BLOCK);
+        let count = self.source.read(&mut buffer[..most])?;
+        self.position += count as u64;
+        let (before, passes) = self.progress;
+        let done = before + count as u64;
+        self.progress.0 = done;
+        if let Some(watcher) = self.watcher
+            && done / BLOCK as u64 != before / BLOCK as u64
+            && watcher((done as f64 / (passes * self.len) as f64).min(1.0)).is_break()
+        {
+            return Err(io::Error::other(gridway::Error::Interrupted));
+        }
+        Ok(count)
+    }
+}
+
+impl Seek for Input<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        if to != SeekFrom::Start(self.position) {
+            self.position = self.source.seek(to)?;
+        }
+        Ok(self.position)
+    }
+}
+
+/// Lines that end in LF, CRLF or CR, borrowed from one buffer.
+pub(crate) struct Lines<R> {
+    text: R,
+    buffer: Vec<u8>,
+    /// The unread part of `buffer`.
+    start: usize,
+    end: usize,
+    ended: bool,
+    number: usize,
+}
+
+impl<R: Read> Lines<R> {
+    /// The next line's number, from 1, and its text without the line end.
+    pub fn next_line(&mut self) -> Result<Option<(usize, &[u8])>> {
+        let mut searched = 0;
+        let (len, taken) = loop {
+            let unread = &self.buffer[self.start..self.end];
+            match memchr::memchr2(b'\n', b'\r', &unread[searched..]).map(|at| at + searched) {
+                Some(at) => match unread[at..] {
+                    // Python's csv module writes CR CR LF on Windows, unless told not to.
+                    [b'\r', b'\r', b'\n', ..] => break (at, at + 3),
+                    [b'\r', b'\n', ..] => break (at, at + 2),
+                    [b'\r'] | [b'\r', b'\r'] if !self.ended => searched = at,
+                    _ => break (at, at + 1),
+                },
+                None if !self.ended => searched = unread.len(),
+                None if unread.is_empty() => return Ok(None),
+                None => break (unread.len(), unread.len()),
+            }
+            self.refill()?;
+        };
+        let line = &self.buffer[self.start..][..len];
+        self.start += taken;
+        self.number += 1;
+        Ok(Some((self.number, line)))
+    }
+
+    fn refill(&mut self) -> Result<()> {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.end == self.buffer.len() {
+            reserve(&mut self.buffer, BLOCK)?;
+            self.buffer.resize(self.end + BLOCK, 0);
+        }
+        match self.text.read(&mut self.buffer[self.end..]) {
+            Ok(0) => self.ended = true,
+            Ok(count) => self.end += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+}
+
+/// The words of a line.
+pub(crate) fn words(line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+/// A path's extension in lower case; empty if it has none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}

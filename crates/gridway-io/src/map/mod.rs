@@ -1,0 +1,134 @@
+//! Map files to grids, one module for each format.
+
+mod detect;
+mod legend;
+mod moving_ai;
+mod options;
+mod palette;
+mod symbols;
+mod text;
+
+use std::path::Path;
+
+use gridway::{Cell, Grid, MAX_CELLS};
+
+pub use self::legend::Legend;
+pub use self::options::{Format, LoadOptions, Spaces, Terrain};
+use self::symbols::Symbols;
+use crate::error::{Setting, quote, reserve};
+use crate::{Cause, Error, Georeference, Input, Result};
+
+/// Reads the map at `path`, or on standard input if that is `-`. See [`Map::read`].
+pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Map> {
+    Map::read(Input::open(path)?, options)
+}
+
+/// A grid, and what else its file showed.
+#[derive(Clone, Debug)]
+pub struct Map {
+    /// The cells, with the format's moves and frame.
+    pub grid: Grid,
+    /// The format that it was read in.
+    pub format: Format,
+    symbols: Option<Symbols>,
+    georeference: Option<Georeference>,
+}
+
+impl Map {
+    /// Reads a map in any [`Format`]. What is ambiguous is refused, naming the option to set.
+    ///
+    /// ```
+    /// use gridway_io::{Input, LoadOptions, Map};
+    ///
+    /// let options = LoadOptions { points: vec!['S', 'G'], ..LoadOptions::default() };
+    /// let map = Map::read(Input::from_bytes("maze.txt", "S#G\n.5.\n"), &options)?;
+    /// let (start, goal) = (map.cells_showing('S')?[0], map.cells_showing('G')?[0]);
+    /// assert_eq!(map.grid.route(start, goal)?.cost(), 8.0);
+    /// # Ok::<(), gridway_io::Error>(())
+    /// ```
+    pub fn read(input: Input, options: &LoadOptions) -> Result<Self> {
+        let map = input.parse(|input| {
+            let format = options.format.map_or_else(|| detect::format_of(input), Ok)?;
+            options.check_apply_to(format)?;
+            let bare = |grid| Self { grid, format, symbols: None, georeference: None };
+            let drawn = |(grid, symbols)| Self { symbols: Some(symbols), ..bare(grid) };
+            match format {
+                Format::Text => text::read(input, options).map(drawn),
+                Format::MovingAi => moving_ai::read(input, options).map(drawn),
+                _ => Err(Error::content(format!("cannot read the {format} format"))),
+            }
+        })?;
+        Ok(Self { grid: map.grid.with_moves(options.moves_in(map.format))?, ..map })
+    }
+
+    /// Every cell that shows `symbol`, row by row. There must be at least one.
+    pub fn cells_showing(&self, symbol: char) -> Result<Vec<Cell>> {
+        let Some(symbols) = &self.symbols else {
+            return Err(Error::content(format!(
+                "a map in {} format has no symbols, so {symbol:?} names no cell",
+                self.format
+            )));
+        };
+        let places = || {
+            symbols
+                .code(symbol)
+                .into_iter()
+                .flat_map(|code| memchr::memchr_iter(code, &symbols.codes))
+        };
+        let (mut cells, width) = (Vec::new(), self.grid.width());
+        reserve(&mut cells, places().count())?;
+        cells.extend(places().map(|index| Cell::new(index % width, index / width)));
+        if cells.is_empty() {
+            return Err(Error::content(format!("no cell of the map shows {symbol:?}")));
+        }
+        Ok(cells)
+    }
+
+    /// The symbol at `cell`, on a text or Moving AI map.
+    pub fn symbol_at(&self, cell: Cell) -> Option<char> {
+        let symbols = self.symbols.as_ref().filter(|_| self.grid.contains(cell))?;
+        symbols.symbol(*symbols.codes.get(cell.y * self.grid.width() + cell.x)?)
+    }
+
+    /// Where an Esri grid lies, for writing results that line up with it.
+    pub fn georeference(&self) -> Option<&Georeference> {
+        self.georeference.as_ref()
+    }
+}
+
+/// Refuses a header's size if it is past the limit, or more than the `most` that the file can hold.
+fn check_size(width: usize, height: usize, most: u64) -> Result<()> {
+    match width.checked_mul(height) {
+        Some(cells @ 1..=MAX_CELLS) if cells as u64 <= most => Ok(()),
+        Some(1..=MAX_CELLS) => Err(Error::content(format!(
+            "the header promises {width} columns by {height} rows, but the file is too short for that"
+        ))),
+        _ => Err(gridway::Error::BadSize { width, height }.into()),
+    }
+}
+
+/// A width or height in a header.
+fn whole_number(word: &[u8]) -> Result<usize> {
+    match fast_float2::parse::<f64, _>(word) {
+        Ok(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
+        _ => Err(Error::content(format!("expected a whole number, found {}", quote(word)))),
+    }
+}
+
+/// Adds to the engine's refusal of a cost the line that holds it, and the option that would help.
+fn advise(error: Error, line_of: impl Fn(Cell) -> Option<usize>) -> Error {
+    let (cell, error) = match *error.cause() {
+        Cause::Engine(gridway::Error::ZeroCost { cell }) => {
+            let error = error.remedy(Setting::Word("zero", "wall"), "to block such cells");
+            (cell, error.remedy(Setting::Word("zero", "free"), "to cross them at no cost"))
+        }
+        Cause::Engine(gridway::Error::BadCost { cell, value }) => {
+            (cell, error.remedy(Setting::Nodata(value), "to make such cells walls"))
+        }
+        _ => return error,
+    };
+    match line_of(cell) {
+        Some(line) => error.on_line(line),
+        None => error,
+    }
+}
