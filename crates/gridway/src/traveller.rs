@@ -1,6 +1,17 @@
 //! Grids for travellers that are larger than a point.
 
-use crate::{Cell, Grid, Rect, Result};
+use std::sync::Arc;
+
+use fearless_simd::mask8x64;
+use fearless_simd::prelude::*;
+
+use crate::costs::Number;
+use crate::effort::Effort;
+use crate::numbers::check;
+use crate::simd::vectorised;
+use crate::terrain::Terrain;
+use crate::zones::{Mask, Span, Stencil};
+use crate::{Cell, CostValue, Grid, GridBuilder, Rect, Result};
 
 /// The size of a traveller.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,30 +29,154 @@ pub enum Traveller {
 
 /// What a grid was made from.
 #[derive(Clone)]
-pub(crate) struct Body {}
+pub(crate) struct Body {
+    /// Only its cells count: the grid that holds this may since have got other moves or a frame.
+    original: Grid,
+    traveller: Traveller,
+    /// The cells at which the traveller overlaps a given one.
+    stencil: Arc<Stencil>,
+}
 
 impl Grid {
-    /// A grid whose open cells are those where a disc of `radius` fits.
-    pub fn with_clearance(&self, _radius: f64) -> Result<Self> {
-        todo!()
+    /// A grid whose open cells are those where a disc of `radius` map units fits.
+    ///
+    /// The disc stands on the cell's centre. It may touch a wall's square or the edge of the map,
+    /// but not cross either. Hazards then keep away from every cell that it overlaps, while
+    /// monsters still walk between the original walls. Edits go to the original cells.
+    ///
+    /// ```
+    /// use gridway::{Cell, Grid};
+    ///
+    /// let room = Grid::from_walls(5, 3, &[false; 15])?.with_clearance(1.5)?;
+    /// assert!(!room.is_wall(Cell::new(1, 1)));
+    /// assert_eq!(room.wall_count(), 12);
+    /// # Ok::<(), gridway::Error>(())
+    /// ```
+    pub fn with_clearance(&self, radius: f64) -> Result<Self> {
+        check("clearance", radius, (0.0..f64::INFINITY).contains(&radius), "finite and 0 or more")?;
+        let stencil = Stencil::disc(self.shape(), radius / self.cell_size());
+        self.with_body(Traveller::Clearance(radius), stencil)
     }
 
     /// A grid whose open cells are the top-left corners of open blocks of `width × height` cells.
-    pub fn with_footprint(&self, _width: usize, _height: usize) -> Result<Self> {
-        todo!()
+    ///
+    /// Hazards and edits work as with [`Grid::with_clearance`].
+    pub fn with_footprint(&self, width: usize, height: usize) -> Result<Self> {
+        check("a footprint's width", width as f64, width > 0, "1 or more")?;
+        check("a footprint's height", height as f64, height > 0, "1 or more")?;
+        let stencil = Stencil::block(self.shape(), width, height);
+        self.with_body(Traveller::Footprint { width, height }, stencil)
     }
 
     /// The grid that this one was made from, and for which traveller.
+    ///
+    /// It has this grid's moves, frame and edits, so the two give this grid again.
     pub fn original(&self) -> Option<(Self, Traveller)> {
-        None
+        let body = self.body.as_deref()?;
+        let original = self.with_rules_of_this(body.original.clone()).ok()?;
+        let scale = self.cell_size() / body.original.cell_size();
+        let traveller = match body.traveller {
+            Traveller::Clearance(radius) => Traveller::Clearance(radius * scale),
+            footprint => footprint,
+        };
+        Some((original, traveller))
+    }
+
+    /// The grid whose walls monsters walk between. Only its cells count.
+    pub(crate) fn ground(&self) -> &Self {
+        self.body.as_ref().map_or(self, |body| body.original.ground())
+    }
+
+    /// What the ground was grown by to give this grid, in order.
+    pub(crate) fn body_stencils(&self) -> Vec<&Stencil> {
+        self.body.as_deref().map_or_else(Vec::new, |body| {
+            let mut stencils = body.original.body_stencils();
+            stencils.push(&body.stencil);
+            stencils
+        })
     }
 
     /// Edits the original, and brings the cells around `area` up to date.
     pub(crate) fn edit_original(
         &mut self,
-        _area: Rect,
-        _cost: &dyn Fn(Cell) -> Result<f64>,
+        area: Rect,
+        cost: &dyn Fn(Cell) -> Result<f64>,
     ) -> Result<()> {
-        todo!()
+        self.edit_ground(area, cost).map(drop)
+    }
+
+    /// Gives the block of this grid's cells that may have changed.
+    fn edit_ground(&mut self, area: Rect, cost: &dyn Fn(Cell) -> Result<f64>) -> Result<Rect> {
+        let Some(body) = self.body.as_mut().map(Arc::make_mut) else {
+            return self.store(area.clone(), cost).map(|()| area);
+        };
+        let changed = body.stencil.grow(&body.original.edit_ground(area, cost)?);
+        let closed = body.closed(body.stencil.grow_back(&changed))?;
+        let original = body.original.costs.clone();
+        let open_cost = |cell| original.get(original.shape.index(cell));
+        let cost = |cell| Ok(if closed.contains(cell) { f64::INFINITY } else { open_cost(cell) });
+        self.store(changed.clone(), &cost).map(|()| changed)
+    }
+
+    fn with_body(&self, traveller: Traveller, stencil: Stencil) -> Result<Self> {
+        let body = Body { original: self.clone(), traveller, stencil: Arc::new(stencil) };
+        let closed = body.closed(Rect { x: 0..self.width(), y: 0..self.height() })?;
+        let summary = self.costs.summary;
+        let mut grid = if summary.whole && summary.most < f64::from(u8::FAR) {
+            self.with_walls::<u8>(&closed)?
+        } else {
+            self.with_walls::<f64>(&closed)?
+        };
+        grid.body = Some(Arc::new(body));
+        self.with_rules_of_this(grid)
+    }
+
+    /// The same costs, read as `T`, but with walls at `closed`, which covers the grid.
+    fn with_walls<T: Number + CostValue>(&self, closed: &Mask) -> Result<Self> {
+        const CHUNK: usize = 2048;
+        let mut builder = GridBuilder::new(self.width(), self.height())?.zero(self.zero());
+        let (mut costs, mut walls) = ([T::ONE; CHUNK], [false; CHUNK]);
+        for y in 0..self.height() {
+            for (x, words) in (0..self.width()).step_by(CHUNK).zip(closed.row(y).chunks(CHUNK / 64))
+            {
+                let len = CHUNK.min(self.width() - x);
+                vectorised!(|simd| {
+                    self.costs.read(self.shape().index(Cell::new(x, y)), &mut costs[..len]);
+                    for (walls, &word) in walls.as_chunks_mut::<64>().0.iter_mut().zip(words) {
+                        let lanes: [i8; 64] = mask8x64::from_bitmask(simd, word).into();
+                        walls.iter_mut().zip(lanes).for_each(|(wall, lane)| *wall = lane != 0);
+                    }
+                });
+                builder.push_masked(&costs[..len], &walls[..len])?;
+            }
+        }
+        builder.finish()
+    }
+
+    fn with_rules_of_this(&self, grid: Self) -> Result<Self> {
+        let grid = grid.with_moves(self.moves())?;
+        self.frame().into_iter().try_fold(grid, Self::with_frame)
+    }
+}
+
+impl Body {
+    /// The cells of `area` where the traveller leaves the map or overlaps a wall in `area`.
+    fn closed(&self, area: Rect) -> Result<Mask> {
+        let (terrain, effort) = (Terrain::new(&self.original, None), Effort::default());
+        let walls = Mask::of_terrain(&terrain, area.clone(), false, effort)?;
+        let mut closed = walls.dilated(&self.stencil, effort)?;
+
+        // The edge closes cells as a ring of walls around the map would.
+        let (shape, (left, top), (right, bottom)) =
+            (terrain.shape, self.stencil.reach_back(), self.stencil.reach());
+        let inner_rows = top..shape.height.saturating_sub(bottom);
+        let sides = area.y.clone().flat_map(|y| {
+            let left = if inner_rows.contains(&y) { left } else { shape.width };
+            let right = shape.width.saturating_sub(right);
+            [(area.x.start, left.min(area.x.end)), (right.max(area.x.start), area.x.end)]
+                .map(|(start, end)| Span { y, start, end })
+        });
+        closed.extend(sides.filter(|span| span.start < span.end));
+        Ok(closed)
     }
 }

@@ -7,7 +7,6 @@ use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use super::Query;
-use super::routes::or_none;
 use crate::effort::Effort;
 use crate::terrain::Terrain;
 use crate::{Cell, Error, Result, Route, for_each_parallel};
@@ -27,7 +26,7 @@ impl Query<'_> {
     /// The pairs are shared among all cores, and the hazards' zones are found only once.
     pub fn route_costs(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<f64>> {
         self.answer_each(pairs, f64::INFINITY, |query, terrain, start, goal| {
-            query.with_trip(terrain, &[start], &[goal], |trip| trip.cost())
+            query.answer(terrain, &[start], &[goal], |trip| trip.cost())
         })
     }
 
@@ -36,7 +35,7 @@ impl Query<'_> {
     /// The pairs are shared among all cores, and the hazards' zones are found only once.
     pub fn routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<Route>>> {
         self.answer_each(pairs, None, |query, terrain, start, goal| {
-            Ok(Some(query.with_trip(terrain, &[start], &[goal], |trip| trip.route())?))
+            query.answer(terrain, &[start], &[goal], |trip| trip.route()).map(Some)
         })
     }
 
@@ -67,7 +66,7 @@ impl Query<'_> {
                 if progress.failure.get().is_some() {
                     return;
                 }
-                match or_none(solve(&query, &terrain, start, goal)) {
+                match solve(&query, &terrain, start, goal) {
                     Ok(Some(found)) => *answer = found,
                     Ok(None) => {}
                     Err(error) => progress.fail(error),

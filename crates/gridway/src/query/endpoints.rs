@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use super::Query;
+use super::snap::snap;
+use crate::numbers::check;
 use crate::terrain::Terrain;
 use crate::{Cell, Error, Reason, Result};
 
@@ -17,7 +19,7 @@ impl Query<'_> {
     /// Refuses an empty list of `what`, or cells outside the grid, and snaps the others if asked.
     pub(super) fn place<'c>(
         &self,
-        _terrain: &Terrain,
+        terrain: &Terrain,
         cells: &'c [Cell],
         what: &'static str,
     ) -> Result<Cow<'c, [Cell]>> {
@@ -25,10 +27,9 @@ impl Query<'_> {
             return Err(Error::Empty(what));
         }
         cells.iter().try_for_each(|&cell| self.grid.shape().check(cell))?;
-        if self.snap.is_some() {
-            todo!()
-        }
-        Ok(Cow::Borrowed(cells))
+        let Some(radius) = self.snap else { return Ok(Cow::Borrowed(cells)) };
+        check("the snap radius", radius, radius >= 0.0, "0 or more")?;
+        snap(terrain, cells, radius, self.effort)
     }
 
     /// Fails if any of `cells` is a wall.

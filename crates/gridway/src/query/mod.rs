@@ -1,10 +1,12 @@
 //! A question to a grid: its settings, its endpoints, and the reason when it has no answer.
 
 mod batch;
+mod closest;
 mod endpoints;
 mod fields;
 mod routes;
 mod safest;
+mod snap;
 
 use std::sync::Arc;
 

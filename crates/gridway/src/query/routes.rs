@@ -1,6 +1,7 @@
 //! Single routes, and the reason when there is none.
 
 use super::Query;
+use super::closest::nearest_reachable;
 use super::endpoints::{End, usable};
 use crate::search::flood::Flood;
 use crate::solver::Trip;
@@ -13,51 +14,74 @@ impl Query<'_> {
     /// Among equal routes it prefers to go straight. Without one, the error is
     /// [`Error::NoRoute`] with the first [`Reason`] that applies.
     pub fn route(&self, starts: &[Cell], goals: &[Cell]) -> Result<Route> {
-        if self.closest {
-            todo!()
-        }
-        self.with_trip(&self.terrain()?, starts, goals, |trip| {
-            trip.route()?.map_or_else(|| Err(why_not(trip)?.into()), Ok)
-        })
+        self.answer_or_reason(starts, goals, |trip| trip.route())
     }
 
     /// The cost of [`Query::route`], or `None` without a route. This skips finding its cells or the reason.
     pub fn route_cost(&self, starts: &[Cell], goals: &[Cell]) -> Result<Option<f64>> {
-        or_none(self.with_trip(&self.terrain()?, starts, goals, |trip| trip.cost()))
+        self.answer(&self.terrain()?, starts, goals, |trip| trip.cost())
     }
 
-    /// Checks the endpoints, and gives `solve` the trip between those that are usable.
-    pub(super) fn with_trip<T>(
+    /// What `solve` makes of the trip, if there is a route.
+    pub(super) fn answer<T>(
         &self,
         terrain: &Terrain,
         starts: &[Cell],
         goals: &[Cell],
-        solve: impl FnOnce(&Trip) -> Result<T>,
+        solve: impl Fn(&Trip) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        match self.with_trip(terrain, starts, goals, solve, |_| Ok(None)) {
+            Err(Error::NoRoute(_)) => Ok(None),
+            other => other,
+        }
+    }
+
+    /// What `solve` makes of the trip, or the reason that there is no route.
+    pub(super) fn answer_or_reason<T>(
+        &self,
+        starts: &[Cell],
+        goals: &[Cell],
+        solve: impl Fn(&Trip) -> Result<Option<T>>,
     ) -> Result<T> {
+        let explain = |trip: &Trip| Err(why_not(trip)?.into());
+        // With `closest`, only a budget below zero leaves no route.
+        self.with_trip(&self.terrain()?, starts, goals, solve, explain)?
+            .ok_or(Reason::OverBudget.into())
+    }
+
+    /// Checks the endpoints, and solves the trip between those that are usable. If that has no
+    /// route, it tries the closest cells where asked to, and otherwise calls `give_up`.
+    fn with_trip<T>(
+        &self,
+        terrain: &Terrain,
+        starts: &[Cell],
+        goals: &[Cell],
+        solve: impl Fn(&Trip) -> Result<Option<T>>,
+        give_up: impl FnOnce(&Trip) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         let limit = self.limit()?;
-        let (starts, goals) =
+        let (starts, wanted) =
             (self.place(terrain, starts, "starts")?, self.place(terrain, goals, "goals")?);
         self.refuse_walls(&starts, End::Start)?;
-        self.refuse_walls(&goals, End::Goal)?;
-        let (starts, goals) =
-            (&usable(terrain, &starts, End::Start)?, &usable(terrain, &goals, End::Goal)?);
-        solve(&Trip {
-            grid: self.grid,
-            index: self.index,
-            terrain,
-            starts,
-            goals,
-            limit,
-            effort: self.effort,
-        })
-    }
-}
-
-/// Turns the lack of a route from an error into an answer.
-pub(super) fn or_none<T>(result: Result<Option<T>>) -> Result<Option<T>> {
-    match result {
-        Err(Error::NoRoute(_)) => Ok(None),
-        other => other,
+        if !self.closest {
+            self.refuse_walls(&wanted, End::Goal)?;
+        }
+        let starts = &usable(terrain, &starts, End::Start)?;
+        let goals = &if self.closest {
+            wanted.iter().copied().filter(|&goal| terrain.is_open(goal)).collect()
+        } else {
+            usable(terrain, &wanted, End::Goal)?
+        };
+        let (grid, index, effort) = (self.grid, self.index, self.effort);
+        let trip = Trip { grid, index, terrain, starts, goals, limit, effort };
+        let solve = |trip: &Trip| if trip.goals.is_empty() { Ok(None) } else { solve(trip) };
+        match solve(&trip)? {
+            None if self.closest => {
+                solve(&Trip { goals: &nearest_reachable(&trip, &wanted)?, ..trip })
+            }
+            None => give_up(&trip),
+            answer => Ok(answer),
+        }
     }
 }
 

@@ -1,48 +1,142 @@
 //! What a query's hazards do to the cells.
+//!
+//! A zone is found as a [`Region`], by growing the hazard's cells with a [`Stencil`] or by walking
+//! from them. [`Zones`] gathers the regions of a query in a form that is quick to look up.
+
+mod bits;
+mod build;
+mod dilate;
+mod mask;
+mod nearest;
+mod paged;
+mod penalties;
+mod region;
+mod stencil;
+mod steps;
 
 use std::ops::Range;
 
-use crate::effort::Effort;
-use crate::{Grid, Hazard, Result};
+use self::bits::{WORD, ones, pieces, runs};
+pub(crate) use self::build::{Danger, Level};
+pub(crate) use self::mask::Mask;
+use self::paged::Paged;
+use self::penalties::Penalties;
+pub(crate) use self::region::{Region, Span};
+pub(crate) use self::stencil::{Stencil, grown};
+use crate::Result;
+use crate::cell::Shape;
+use crate::costs::Number;
 
-/// The cells that hazards forbid or make dearer.
+/// The cells that hazards forbid or make dearer. Its memory follows their area, not the grid's.
 #[derive(Clone, Debug, Default)]
 pub struct Zones {
-    /// Sorted, disjoint ranges of indices, each with what it adds to a cost.
-    runs: Vec<(Range<usize>, f64)>,
+    /// A bit for each index.
+    forbidden: Paged<u64>,
+    penalties: Penalties,
 }
 
 impl Zones {
-    /// Checks `hazards` and finds their zones.
-    pub(crate) fn new(_grid: &Grid, _hazards: &[Hazard], _effort: Effort) -> Result<Self> {
-        todo!()
-    }
-
     /// Calls `visit` with the parts of `cells` that are in a zone, in order, and what each adds to a
     /// cost: infinity where it is forbidden. Cells are counted row by row, as `y * width + x`.
+    /// A long run may come in several parts.
     #[inline]
     pub fn for_each_run(&self, cells: Range<usize>, mut visit: impl FnMut(Range<usize>, f64)) {
-        let first = self.runs.partition_point(|(run, _)| run.end <= cells.start);
-        for (run, extra) in self.runs[first..].iter().take_while(|(run, _)| run.start < cells.end) {
-            visit(run.start.max(cells.start)..run.end.min(cells.end), *extra);
+        for (block, part) in pieces(cells) {
+            let first = block * WORD;
+            if self.penalties.touch(block) {
+                let mut extras = [0.0; WORD];
+                let (mut start, extras) = (first + part.start, &mut extras[part]);
+                self.apply::<f64>(start, extras);
+                for run in extras.chunk_by(|a, b| a == b) {
+                    if run[0] > 0.0 {
+                        visit(start..start + run.len(), run[0]);
+                    }
+                    start += run.len();
+                }
+            } else {
+                for run in runs(&[self.forbidden.get(block) & ones(part)]) {
+                    visit(first + run.start..first + run.end, f64::INFINITY);
+                }
+            }
         }
+    }
+
+    /// Adds the zones to the `costs` of the cells from index `start` on.
+    #[inline(always)]
+    pub(crate) fn apply<T: Number>(&self, start: usize, costs: &mut [T]) {
+        self.penalties.add_to(start, costs);
+        self.close(start, costs);
+    }
+
+    /// Writes `T::FAR` for the forbidden ones of the cells from index `start` on.
+    #[inline(always)]
+    pub(crate) fn close<T: Number>(&self, start: usize, costs: &mut [T]) {
+        for (number, costs) in costs.chunks_mut(32).enumerate() {
+            let closed = self.forbidden_from(start + number * 32) as u32;
+            if closed != 0 {
+                for (bit, cost) in costs.iter_mut().enumerate() {
+                    *cost = if closed & (1 << bit) != 0 { T::FAR } else { *cost };
+                }
+            }
+        }
+    }
+
+    /// A bit for each of the 64 cells from `index` on, the lowest first, set if it is forbidden.
+    #[inline(always)]
+    pub(crate) fn forbidden_from(&self, index: usize) -> u64 {
+        let (low, high) = (self.forbidden.get(index / WORD), self.forbidden.get(index / WORD + 1));
+        ((u128::from(high) << WORD | u128::from(low)) >> (index % WORD)) as u64
     }
 
     /// What is added to the cost of the cell at `index`.
     #[inline]
     pub(crate) fn extra(&self, index: usize) -> f64 {
-        let mut found = 0.0;
-        self.for_each_run(index..index + 1, |_, extra| found = extra);
-        found
+        let forbidden = self.forbidden.get(index / WORD) >> (index % WORD) & 1 != 0;
+        if forbidden { f64::INFINITY } else { self.penalties.get(index) }
     }
 
     /// Whether any cell is forbidden.
     pub(crate) fn forbid_any(&self) -> bool {
-        todo!()
+        !self.forbidden.is_blank()
     }
 
     /// The largest finite penalty on a cell, and whether all of them are whole numbers.
     pub(crate) fn penalties(&self) -> (f64, bool) {
-        todo!()
+        self.penalties.summary()
+    }
+
+    /// Forbids the cells of `region` too.
+    pub(crate) fn forbid(&mut self, shape: Shape, region: &Region) -> Result<()> {
+        match region {
+            Region::Spans(spans) => spans.iter().try_for_each(|span| self.forbid_span(shape, span)),
+            Region::Mask(mask) => mask.area().y.clone().try_for_each(|y| {
+                let start = y * shape.width + mask.area().x.start;
+                let row = mask.row(y);
+                if row.iter().fold(0, |any, word| any | word) == 0 {
+                    return Ok(());
+                }
+                let blocks = start / WORD..(start + mask.area().x.len()).div_ceil(WORD);
+                let (mut words, mut carried) = (row.iter(), 0);
+                self.forbidden.update(blocks, |block| {
+                    let shifted = u128::from(*words.next().unwrap_or(&0)) << (start % WORD);
+                    *block |= shifted as u64 | carried;
+                    carried = (shifted >> WORD) as u64;
+                })
+            }),
+        }
+    }
+
+    #[inline]
+    fn forbid_span(&mut self, shape: Shape, span: &Span) -> Result<()> {
+        let cells = span.indices(shape);
+        let (first, last) = (cells.start / WORD, (cells.end - 1) / WORD);
+        let (head, tail) = (ones(cells.start % WORD..WORD), ones(0..cells.end - last * WORD));
+        if first == last {
+            *self.forbidden.get_mut(first)? |= head & tail;
+            return Ok(());
+        }
+        *self.forbidden.get_mut(first)? |= head;
+        *self.forbidden.get_mut(last)? |= tail;
+        self.forbidden.update(first + 1..last, |block| *block = u64::MAX)
     }
 }

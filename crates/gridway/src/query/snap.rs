@@ -1,0 +1,51 @@
+//! Moves endpoints to the nearest usable cells.
+
+use std::borrow::Cow;
+
+use crate::effort::Effort;
+use crate::numbers::with_slack;
+use crate::terrain::Terrain;
+use crate::zones::{Level, Mask, grown};
+use crate::{Cell, Rect, Result};
+
+/// `cells`, with each closed one moved to the nearest open one within `radius` map units, if any is.
+///
+/// Of equally near cells it takes the first, row by row.
+pub(super) fn snap<'c>(
+    terrain: &Terrain,
+    cells: &'c [Cell],
+    radius: f64,
+    effort: Effort,
+) -> Result<Cow<'c, [Cell]>> {
+    let shape = terrain.shape;
+    let radius = with_slack(radius / terrain.cell_size).min((shape.width + shape.height) as f64);
+    let mut waiting: Vec<_> = (0..cells.len()).filter(|&at| !terrain.is_open(cells[at])).collect();
+    waiting.sort_unstable_by_key(|&at| cells[at].y);
+    let (mut snapped, mut reach) = (Cow::Borrowed(cells), 0.0);
+    // Looking further in rounds makes the work follow the distance moved, not the radius.
+    while reach < radius {
+        let Some(bounds) = Rect::around(waiting.iter().map(|&at| cells[at])) else { break };
+        reach = (reach * 4.0).max(4.0).min(radius);
+        let margin = (reach as usize, reach as usize);
+        let around = |area: &Rect| grown(area, margin, margin, shape);
+        let work = |area: &Rect| (area.x.len() + 256) * area.y.len();
+        let apart: usize = waiting.iter().map(|&at| work(&around(&cells[at].into()))).sum();
+        let group = if apart < work(&around(&bounds)) { 1 } else { waiting.len() };
+        let mut left = Vec::new();
+        for places in waiting.chunks(group) {
+            let group: Vec<_> = places.iter().map(|&at| cells[at]).collect();
+            let area = if let [only] = group[..] { only.into() } else { bounds.clone() };
+            let open = Mask::of_terrain(terrain, around(&area), true, effort)?;
+            for (&at, near) in
+                places.iter().zip(open.nearest_to_each(&group, (reach * reach) as Level)?)
+            {
+                match near {
+                    Some(near) => snapped.to_mut()[at] = Cell::new(near.x, near.y),
+                    None => left.push(at),
+                }
+            }
+        }
+        waiting = left;
+    }
+    Ok(snapped)
+}

@@ -1,0 +1,71 @@
+//! A long array that is mostly zero.
+
+use std::ops::Range;
+
+use super::bits::{WORD, pieces};
+use crate::{Error, Result};
+
+/// An endless array of zeros, which takes memory only for the pages that have been written.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Paged<T> {
+    /// One more than each page's place in `pages`; 0 if it has none.
+    places: Vec<u32>,
+    pages: Vec<[T; WORD]>,
+}
+
+impl<T: Copy + Default> Paged<T> {
+    pub fn is_blank(&self) -> bool {
+        self.pages.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> T {
+        let place = self.places.get(index / WORD).map_or(0, |&place| place as usize);
+        self.pages.get(place.wrapping_sub(1)).map_or_else(T::default, |page| page[index % WORD])
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: usize) -> Result<&mut T> {
+        Ok(&mut self.page_mut(index / WORD)?[index % WORD])
+    }
+
+    /// Calls `change` on each of the values at `indices`, in order.
+    #[inline(always)]
+    pub fn update(&mut self, indices: Range<usize>, mut change: impl FnMut(&mut T)) -> Result<()> {
+        for (page, part) in pieces(indices) {
+            self.page_mut(page)?[part].iter_mut().for_each(&mut change);
+        }
+        Ok(())
+    }
+
+    /// The values of the pages that have been written, in no order.
+    pub fn values(&self) -> &[T] {
+        self.pages.as_flattened()
+    }
+
+    #[inline(always)]
+    fn page_mut(&mut self, page: usize) -> Result<&mut [T; WORD]> {
+        if self.places.get(page).is_none_or(|&place| place == 0) {
+            self.add_page(page)?;
+        }
+        Ok(&mut self.pages[self.places[page] as usize - 1])
+    }
+
+    fn add_page(&mut self, page: usize) -> Result<()> {
+        if let Some(missing) = (page + 1).checked_sub(self.places.len()) {
+            reserve(&mut self.places, missing)?;
+            self.places.resize(page + 1, 0);
+        }
+        reserve(&mut self.pages, 1)?;
+        self.pages.push([T::default(); WORD]);
+        self.places[page] = self.pages.len() as u32;
+        Ok(())
+    }
+}
+
+/// Makes room for `more` items, or fails without ending the process.
+#[inline]
+pub(super) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    let bytes = more.max(items.len()).saturating_mul(size_of::<T>());
+    items.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes })
+}

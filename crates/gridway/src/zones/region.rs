@@ -1,0 +1,160 @@
+//! Sets of cells, as spans or as bits, whichever is less work.
+
+use std::ops::Range;
+
+use super::bits::{WORD, runs};
+use super::paged::reserve;
+use super::{Mask, Stencil};
+use crate::cell::Shape;
+use crate::effort::Effort;
+use crate::search::flood::Totals;
+use crate::simd::vectorised;
+use crate::{Cell, Rect, Result};
+
+/// One or more cells side by side. Spans sort row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub y: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn columns(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    #[inline(always)]
+    pub(super) fn indices(&self, shape: Shape) -> Range<usize> {
+        self.y * shape.width + self.start..self.y * shape.width + self.end
+    }
+}
+
+impl From<Cell> for Span {
+    #[inline(always)]
+    fn from(Cell { x, y }: Cell) -> Self {
+        Self { y, start: x, end: x + 1 }
+    }
+}
+
+/// A set of cells of the grid.
+pub(crate) enum Region {
+    /// In no order, and perhaps overlapping.
+    Spans(Vec<Span>),
+    Mask(Mask),
+}
+
+impl Region {
+    /// `spans`, grown by each of `stencils` in turn.
+    pub fn spread(
+        spans: impl Iterator<Item = Span> + Clone,
+        stencils: &[&Stencil],
+        effort: Effort,
+    ) -> Result<Self> {
+        let corners = |span: Span| [span.start, span.end - 1].map(|x| Cell::new(x, span.y));
+        let Some(bounds) = Rect::around(spans.clone().flat_map(corners)) else {
+            return Ok(Self::Spans(Vec::new()));
+        };
+        let area = stencils.iter().fold(bounds, |area, stencil| stencil.grow(&area));
+        let stamps = spans
+            .clone()
+            .count()
+            .saturating_mul(stencils.first().map_or(1, |first| first.height()));
+        if Self::suits_mask(stamps, &area) {
+            let mut mask = Mask::new(area)?;
+            mask.extend(spans);
+            return Self::Mask(mask).dilated(stencils, effort);
+        }
+        let mut stamped = Vec::new();
+        reserve(&mut stamped, stamps)?;
+        match stencils.first() {
+            Some(first) => spans.for_each(|span| stamped.extend(first.stamp(span))),
+            None => stamped.extend(spans),
+        }
+        Self::Spans(stamped).dilated(stencils.get(1..).unwrap_or_default(), effort)
+    }
+
+    /// The cells whose totals are at most `limit`, all of which must be in `area`.
+    pub fn reached(totals: &dyn Totals, limit: f64, area: Rect, shape: Shape) -> Result<Self> {
+        let limit = limit.min(f64::MAX);
+        let mut region = if Self::suits_mask(totals.area() / 8, &area) {
+            Self::Mask(Mask::new(area)?)
+        } else {
+            Self::Spans(Vec::new())
+        };
+        totals.for_each_run(&mut |start, mut totals| {
+            let Cell { mut x, mut y } = shape.cell(start);
+            vectorised!(while !totals.is_empty() {
+                let chunk;
+                (chunk, totals) = totals.split_at(totals.len().min(WORD).min(shape.width - x));
+                let bits =
+                    chunk.iter().enumerate().map(|(bit, &total)| u64::from(total <= limit) << bit);
+                region.add_word(Cell::new(x, y), bits.fold(0, |word, bit| word | bit));
+                (x, y) =
+                    if x + chunk.len() == shape.width { (0, y + 1) } else { (x + chunk.len(), y) };
+            });
+        });
+        Ok(region)
+    }
+
+    /// Whether so many spans are more work than the bits of `area`.
+    fn suits_mask(spans: usize, area: &Rect) -> bool {
+        spans > 16 + Mask::stride(area) * area.y.len()
+    }
+
+    /// Adds the cells from `first` on whose bits are set in `word`.
+    #[inline(always)]
+    fn add_word(&mut self, Cell { x, y }: Cell, word: u64) {
+        match self {
+            _ if word == 0 => {}
+            Self::Spans(spans) => spans.extend(runs(&[word]).map(|run| Span {
+                y,
+                start: x + run.start,
+                end: x + run.end,
+            })),
+            Self::Mask(mask) => {
+                let x = x + word.trailing_zeros() as usize - mask.area().x.start;
+                let shifted = u128::from(word >> word.trailing_zeros()) << (x % WORD);
+                let row = mask.row_mut(y);
+                row[x / WORD] |= shifted as u64;
+                if let Some(next) = row.get_mut(x / WORD + 1) {
+                    *next |= (shifted >> WORD) as u64;
+                }
+            }
+        }
+    }
+
+    /// Grown by each of `stencils` in turn. A mask must have room for that.
+    pub fn dilated(self, stencils: &[&Stencil], effort: Effort) -> Result<Self> {
+        match self {
+            _ if stencils.is_empty() => Ok(self),
+            Self::Spans(spans) => Self::spread(merged(spans).iter().copied(), stencils, effort),
+            Self::Mask(mask) => {
+                let grow = |mask: Mask, stencil: &&Stencil| mask.dilated(stencil, effort);
+                stencils.iter().try_fold(mask, grow).map(Self::Mask)
+            }
+        }
+    }
+
+    /// Calls `visit` with disjoint spans that make up the region, in order.
+    #[inline(always)]
+    pub fn try_for_each(self, visit: impl FnMut(Span) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Spans(spans) => merged(spans).into_iter().try_for_each(visit),
+            Self::Mask(mask) => mask.spans().try_for_each(visit),
+        }
+    }
+}
+
+fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|next, kept| {
+        let joins = next.y == kept.y && next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    spans
+}
