@@ -13,7 +13,17 @@ array([[0., 9., 5.],
 
 from gridway._errors import NoRoute
 from gridway._native import VERSION as __version__
-from gridway._native import BaseGrid, Field, Grid, Hazard, Prepared, Route, SafestRoute
+from gridway._native import (
+    BaseGrid,
+    Field,
+    Grid,
+    Hazard,
+    Prepared,
+    Route,
+    SafestRoute,
+    rescue,
+    safe_path,
+)
 
 __all__ = [
     "BaseGrid",
@@ -25,4 +35,6 @@ __all__ = [
     "Route",
     "SafestRoute",
     "__version__",
+    "rescue",
+    "safe_path",
 ]

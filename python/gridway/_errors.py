@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Reason = Literal[
+_Reason = Literal[
     "start_blocked",
     "goal_blocked",
     "start_in_hazard",
@@ -23,7 +23,7 @@ class NoRoute(Exception):
 
     __module__ = "gridway"
 
-    def __init__(self, message: str, reason: Reason, cell: tuple[int, int] | None = None) -> None:
+    def __init__(self, message: str, reason: _Reason, cell: tuple[int, int] | None = None) -> None:
         super().__init__(message, reason, cell)
         self.reason = reason
         self.cell = cell

@@ -76,7 +76,7 @@ pub fn of_cells(
     of_pairs(py, count, cells.map(|cell| [cell.y as i64, cell.x as i64]))
 }
 
-/// An array that is made when first asked for.
+/// An object that is made when first asked for.
 pub struct Lazy(PyOnceLock<Py<PyAny>>);
 
 impl Lazy {

@@ -2,7 +2,10 @@
 
 #![expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 
+use std::sync::Arc;
+
 use gridway::{Cell, Point, Travel, Zero};
+use gridway_io::draw::Scene;
 use numpy::{PyArray1, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyIndexError;
@@ -13,6 +16,7 @@ use crate::cells::{Cells, RowCol, check_inside, row_col, shape_of};
 use crate::errors::{OrRaise, collect};
 use crate::field::Field;
 use crate::map::{Map, SharedMap};
+use crate::pictures::{self, Backdrop};
 use crate::queries::{Options, pairs};
 use crate::route::{Route, SafestRoute};
 use crate::{call_python, edits};
@@ -23,7 +27,7 @@ use crate::{call_python, edits};
 /// boolean mask. Queries release the GIL, so one grid serves many threads at once.
 #[pyclass(frozen, subclass, mapping, module = "gridway")]
 pub struct BaseGrid {
-    pub map: SharedMap,
+    pub map: Arc<SharedMap>,
     /// The value that marks walls in the costs and in edits, or None.
     #[pyo3(get)]
     pub nodata: Option<f64>,
@@ -159,7 +163,7 @@ impl BaseGrid {
             (Cells::on(&map, starts, "starts")?, Cells::on(&map, goals, "goals")?);
         let options = Options::new(avoid, max_cost, snap, None)?;
         let route = options.run(py, &map, |query| query.closest(closest).route(&starts, &goals))?;
-        Ok(Route::new(route))
+        Ok(Route::new(route, Backdrop::new(&self.map, &map, options.avoid)))
     }
 
     /// The route whose nearest approach to `dangers` is furthest, and the cheapest of those.
@@ -183,7 +187,9 @@ impl BaseGrid {
         let options = Options::new(avoid, max_cost, snap, None)?;
         let safest =
             options.run(py, &map, |query| query.safest_route(&starts, &goals, &dangers, metric))?;
-        Route::new(safest.route).with_margin(py, safest.margin)
+        let backdrop =
+            Backdrop::new(&self.map, &map, options.avoid).with_dangers(dangers.into_vec());
+        Route::new(safest.route, backdrop).with_margin(py, safest.margin)
     }
 
     /// Every cell's cost from the nearest of `sources`.
@@ -251,7 +257,9 @@ impl BaseGrid {
         let pairs = pairs(&map, starts, goals)?;
         let options = Options::new(avoid, max_cost, snap, threads)?;
         let routes = options.run(py, &map, |query| query.routes(&pairs))?;
-        collect(routes.len(), routes.into_iter().map(|route| Ok(route.map(Route::new))))
+        let backdrop = Backdrop::new(&self.map, &map, options.avoid);
+        let convert = |route| Route::new(route, backdrop.clone());
+        collect(routes.len(), routes.into_iter().map(|route| Ok(route.map(convert))))
     }
 
     fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -260,6 +268,11 @@ impl BaseGrid {
 
     fn __repr__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         call_python!(this.py(), "_text", "grid", (this,))
+    }
+
+    fn _repr_png_(&self, py: Python) -> PyResult<Vec<u8>> {
+        let map = self.map.snapshot();
+        pictures::png(py, || Ok(Scene::new(&map)))
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gridway::{Cell, Travel};
+use gridway_io::draw::Scene;
 use numpy::Element;
 use pyo3::prelude::*;
 
@@ -11,13 +12,15 @@ use crate::call_python;
 use crate::cells::{Cells, RowCol, check_inside, shape_of};
 use crate::errors::OrRaise;
 use crate::grid::Grid;
-use crate::hazard::Hazard;
+use crate::hazard::{Hazard, Hazards};
+use crate::map::{Map, SharedMap};
+use crate::pictures::{self, Backdrop};
 use crate::route::Route;
 
 /// What a field was asked with, beyond what the engine's field tells.
 pub struct Asked {
     pub offsets: Option<Vec<f64>>,
-    pub avoid: Vec<Py<Hazard>>,
+    pub avoid: Hazards,
     pub max_cost: Option<f64>,
     pub nodata: Option<f64>,
 }
@@ -30,6 +33,8 @@ pub struct Asked {
 pub struct Field {
     inner: Arc<gridway::Field>,
     asked: Asked,
+    /// Its grid again, in the form in which routes refer to it.
+    map: Arc<SharedMap>,
     costs: Lazy,
     owners: Lazy,
     next_steps: Lazy,
@@ -39,7 +44,8 @@ pub struct Field {
 impl Field {
     pub fn new(inner: gridway::Field, asked: Asked) -> Self {
         let [costs, owners, next_steps, sources] = [const { Lazy::new() }; 4];
-        Self { inner: Arc::new(inner), asked, costs, owners, next_steps, sources }
+        let map = SharedMap::new(Map::Plain(inner.grid().clone()));
+        Self { inner: Arc::new(inner), asked, map, costs, owners, next_steps, sources }
     }
 
     /// One of the engine's own arrays, without a copy.
@@ -148,7 +154,11 @@ impl Field {
     /// The route between `cell` and its owner, in the direction of travel. Raises `NoRoute`.
     fn route(&self, py: Python, cell: &Bound<PyAny>) -> PyResult<Route> {
         let cell = self.cell(cell)?;
-        Ok(Route::new(py.detach(|| self.inner.route(cell)).or_raise()?))
+        let route = py.detach(|| self.inner.route(cell)).or_raise()?;
+        Ok(Route::new(
+            route,
+            Backdrop::new(&self.map, &self.map.snapshot(), self.asked.avoid.clone()),
+        ))
     }
 
     /// The offsets, hazards and budget of its query.
@@ -159,6 +169,10 @@ impl Field {
 
     fn __repr__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         call_python!(this.py(), "_text", "field", (this,))
+    }
+
+    fn _repr_png_(&self, py: Python) -> PyResult<Vec<u8>> {
+        pictures::png(py, || Scene::field(&self.inner))
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {

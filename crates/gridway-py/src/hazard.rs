@@ -1,5 +1,7 @@
 //! `gridway.Hazard`.
 
+use std::sync::Arc;
+
 use gridway::Metric;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -79,13 +81,15 @@ impl Hazard {
     }
 }
 
+pub type Hazards = Arc<[Py<Hazard>]>;
+
 /// The hazards in an `avoid` argument: none, one, or any iterable of them.
-pub fn listed(avoid: Option<&Bound<PyAny>>) -> PyResult<Vec<Py<Hazard>>> {
-    let Some(avoid) = avoid else { return Ok(Vec::new()) };
+pub fn listed(avoid: Option<&Bound<PyAny>>) -> PyResult<Hazards> {
+    let Some(avoid) = avoid else { return Ok(Hazards::default()) };
     let one = |item: &Bound<PyAny>| item.cast().ok().map(|hazard| hazard.clone().unbind());
     let refuse = || PyTypeError::new_err("avoid takes hazards, such as [Hazard(cells, radius=2)]");
     if let Some(hazard) = one(avoid) {
-        return Ok(vec![hazard]);
+        return Ok(Arc::new([hazard]));
     }
     avoid.try_iter().map_err(|_| refuse())?.map(|item| one(&item?).ok_or_else(refuse)).collect()
 }

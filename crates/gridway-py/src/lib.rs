@@ -12,10 +12,14 @@ mod errors;
 mod field;
 mod grid;
 mod hazard;
+mod judge;
 mod map;
+mod pictures;
 mod queries;
 mod route;
 mod search;
+
+use std::ffi::OsString;
 
 use gridway::SimdLevel;
 use pyo3::exceptions::PyValueError;
@@ -46,6 +50,12 @@ fn select_simd(name: &str) -> PyResult<()> {
     Ok(())
 }
 
+/// Runs the `gridway` command, and returns its exit code.
+#[pyfunction]
+fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| gridway_cli::run(arguments))
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
@@ -54,8 +64,9 @@ mod _native {
         field::Field,
         grid::{Grid, Prepared},
         hazard::Hazard,
+        judge::{rescue, safe_path},
         route::{Route, SafestRoute},
-        select_simd, simd_levels,
+        run_command, select_simd, simd_levels,
     };
 
     #[pymodule_export]

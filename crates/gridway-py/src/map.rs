@@ -37,8 +37,8 @@ impl Deref for Map {
 pub struct SharedMap(Mutex<Arc<Map>>);
 
 impl SharedMap {
-    pub fn new(map: Map) -> Self {
-        Self(Mutex::new(Arc::new(map)))
+    pub fn new(map: Map) -> Arc<Self> {
+        Arc::new(Self(Mutex::new(Arc::new(map))))
     }
 
     fn lock(&self) -> MutexGuard<'_, Arc<Map>> {

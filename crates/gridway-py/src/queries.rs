@@ -10,12 +10,12 @@ use crate::call_python;
 use crate::cells::Cells;
 use crate::errors::collect;
 use crate::field::{Asked, Field};
-use crate::hazard::{self, Hazard};
+use crate::hazard::{self, Hazards};
 use crate::map::Map;
 use crate::search::{interruptible, thread_limit};
 
 pub struct Options {
-    pub avoid: Vec<Py<Hazard>>,
+    pub avoid: Hazards,
     max_cost: Option<f64>,
     snap: Option<f64>,
     threads: Option<usize>,

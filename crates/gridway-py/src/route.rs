@@ -3,24 +3,29 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use gridway::Cell;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::arrays::{self, Array, Lazy};
 use crate::call_python;
 use crate::cells::{Cells, RowCol, row_col};
 use crate::errors::OrRaise;
+use crate::pictures::Backdrop;
 
 /// A cheapest way from a start to a goal. It never changes, and its arrays are read-only.
 #[pyclass(frozen, subclass, module = "gridway")]
 pub struct Route {
     inner: gridway::Route,
+    backdrop: Backdrop,
+    picture: Lazy,
     cells: Lazy,
     waypoints: Lazy,
 }
 
 impl Route {
-    pub fn new(inner: gridway::Route) -> Self {
-        Self { inner, cells: Lazy::new(), waypoints: Lazy::new() }
+    pub fn new(inner: gridway::Route, backdrop: Backdrop) -> Self {
+        let [picture, cells, waypoints] = [const { Lazy::new() }; 3];
+        Self { inner, backdrop, picture, cells, waypoints }
     }
 
     pub fn with_margin(self, py: Python<'_>, margin: f64) -> PyResult<Bound<'_, SafestRoute>> {
@@ -85,6 +90,10 @@ impl Route {
         call_python!(this.py(), "_text", "route", (this,))
     }
 
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.picture.get(py, || self.backdrop.draw(py, &self.inner)?.into_bound_py_any(py))
+    }
+
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         call_python!(this.py(), "_pickles", "reduce", (this,))
     }
@@ -97,7 +106,8 @@ impl Route {
         margin: Option<f64>,
     ) -> PyResult<Bound<'py, Self>> {
         let (py, waypoints) = (waypoints.py(), Cells::read(waypoints, "waypoints")?.0.into_vec());
-        let route = Self::new(gridway::Route::from_parts(cost, length, waypoints).or_raise()?);
+        let route = gridway::Route::from_parts(cost, length, waypoints).or_raise()?;
+        let route = Self::new(route, Backdrop::default());
         match margin {
             Some(margin) => Ok(route.with_margin(py, margin)?.into_super()),
             None => Bound::new(py, route),

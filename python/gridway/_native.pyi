@@ -1,0 +1,248 @@
+from collections.abc import Iterable, Sequence
+from types import EllipsisType
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias, final, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from typing_extensions import Self, disjoint_base
+
+__all__ = [
+    "VERSION",
+    "BaseGrid",
+    "Field",
+    "Grid",
+    "Hazard",
+    "Prepared",
+    "Route",
+    "SafestRoute",
+    "rescue",
+    "run_command",
+    "safe_path",
+    "select_simd",
+    "simd_levels",
+]
+
+_Int: TypeAlias = int | np.integer[Any]
+_Pair: TypeAlias = tuple[int, int]
+_Cell: TypeAlias = Sequence[_Int] | NDArray[np.integer[Any]]
+_Cells: TypeAlias = _Cell | Iterable[_Cell] | NDArray[np.bool_]
+_Axis: TypeAlias = _Int | slice | EllipsisType | Sequence[_Int] | NDArray[Any]
+_Key: TypeAlias = tuple[_Axis, _Axis] | slice | EllipsisType | _Cells
+_Avoid: TypeAlias = Hazard | Iterable[Hazard] | None
+_Corners: TypeAlias = Literal["avoid", "cut", "squeeze"]
+_StepCost: TypeAlias = Literal["entry", "mean"]
+_Zero: TypeAlias = Literal["wall", "free"]
+_Metric: TypeAlias = Literal["steps", "manhattan", "chebyshev", "euclidean"]
+
+VERSION: str
+
+@disjoint_base
+class BaseGrid:
+    @property
+    def shape(self) -> _Pair: ...
+    @property
+    def costs(self) -> NDArray[np.float64]: ...
+    @property
+    def wall_count(self) -> int: ...
+    @property
+    def moves(self) -> Literal[4, 8]: ...
+    @property
+    def corners(self) -> _Corners: ...
+    @property
+    def diagonal(self) -> float: ...
+    @property
+    def step_cost(self) -> _StepCost: ...
+    @property
+    def zero(self) -> _Zero | None: ...
+    @property
+    def nodata(self) -> float | None: ...
+    @property
+    def cell_size(self) -> float | None: ...
+    @property
+    def origin(self) -> tuple[float, float] | None: ...
+    @property
+    def yaw(self) -> float: ...
+    @overload
+    def to_cell(self, point: Sequence[float]) -> _Pair: ...
+    @overload
+    def to_cell(self, point: Sequence[Sequence[float]] | NDArray[Any]) -> NDArray[np.int64]: ...
+    @overload
+    def to_world(self, cells: Sequence[_Int]) -> tuple[float, float]: ...
+    @overload
+    def to_world(self, cells: Iterable[_Cell] | NDArray[Any]) -> NDArray[np.float64]: ...
+    def route(
+        self,
+        starts: _Cells,
+        goals: _Cells,
+        avoid: _Avoid = None,
+        max_cost: float | None = None,
+        closest: bool = False,
+        snap: float | None = None,
+    ) -> Route: ...
+    def safest_route(
+        self,
+        start: _Cells,
+        goal: _Cells,
+        dangers: _Cells,
+        metric: _Metric | None = None,
+        *,
+        avoid: _Avoid = None,
+        max_cost: float | None = None,
+        snap: float | None = None,
+    ) -> SafestRoute: ...
+    def field_from(
+        self,
+        sources: _Cells,
+        offsets: ArrayLike | None = None,
+        avoid: _Avoid = None,
+        max_cost: float | None = None,
+        snap: float | None = None,
+        *,
+        threads: int | None = None,
+    ) -> Field: ...
+    def field_to(
+        self,
+        targets: _Cells,
+        offsets: ArrayLike | None = None,
+        avoid: _Avoid = None,
+        max_cost: float | None = None,
+        snap: float | None = None,
+        *,
+        threads: int | None = None,
+    ) -> Field: ...
+    def route_costs(
+        self,
+        starts: _Cells,
+        goals: _Cells,
+        threads: int | None = None,
+        *,
+        avoid: _Avoid = None,
+        max_cost: float | None = None,
+        snap: float | None = None,
+    ) -> NDArray[np.float64]: ...
+    def routes(
+        self,
+        starts: _Cells,
+        goals: _Cells,
+        threads: int | None = None,
+        *,
+        avoid: _Avoid = None,
+        max_cost: float | None = None,
+        snap: float | None = None,
+    ) -> list[Route | None]: ...
+    @overload
+    def __getitem__(self, key: tuple[_Int, _Int], /) -> float: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, key: _Key, /) -> NDArray[np.float64]: ...
+    def _repr_png_(self) -> bytes: ...
+
+@final
+class Grid(BaseGrid):
+    def __new__(
+        cls,
+        costs: ArrayLike | None = None,
+        *,
+        walls: ArrayLike | None = None,
+        moves: SupportsIndex = 4,
+        corners: _Corners = "avoid",
+        diagonal: float = ...,
+        step_cost: _StepCost = "entry",
+        zero: _Zero | None = None,
+        nodata: SupportsFloat | None = None,
+        cell_size: float | None = None,
+        origin: Sequence[float] | NDArray[Any] | None = None,
+        yaw: float = 0.0,
+    ) -> Self: ...
+    def __setitem__(self, key: _Key, value: ArrayLike, /) -> None: ...
+    def copy(self) -> Grid: ...
+    def __copy__(self) -> Grid: ...
+    def with_clearance(self, radius: float) -> Grid: ...
+    def with_footprint(self, shape: _Cell) -> Grid: ...
+    def prepare(self, *, threads: int | None = None) -> Prepared: ...
+    @property
+    def _original(self) -> tuple[Grid, float | _Pair] | None: ...
+
+@final
+class Prepared(BaseGrid):
+    @property
+    def grid(self) -> Grid: ...
+
+@final
+class Hazard:
+    def __new__(
+        cls,
+        cells: _Cells,
+        radius: float,
+        metric: _Metric | None = None,
+        penalty: float | None = None,
+    ) -> Self: ...
+    @property
+    def cells(self) -> NDArray[np.int64]: ...
+    @property
+    def radius(self) -> float: ...
+    @property
+    def metric(self) -> _Metric | None: ...
+    @property
+    def penalty(self) -> float | None: ...
+    @property
+    def _mask_shape(self) -> _Pair | None: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@disjoint_base
+class Route:
+    @property
+    def cost(self) -> float: ...
+    @property
+    def length(self) -> float: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def start(self) -> _Pair: ...
+    @property
+    def goal(self) -> _Pair: ...
+    @property
+    def cells(self) -> NDArray[np.int64]: ...
+    @property
+    def waypoints(self) -> NDArray[np.int64]: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def _repr_png_(self) -> bytes: ...
+    @staticmethod
+    def _from_parts(
+        cost: float, length: float, waypoints: _Cells, margin: float | None
+    ) -> Route: ...
+
+@final
+class SafestRoute(Route):
+    @property
+    def margin(self) -> float: ...
+
+@final
+class Field:
+    @property
+    def shape(self) -> _Pair: ...
+    @property
+    def travel(self) -> Literal["from", "to"]: ...
+    @property
+    def grid(self) -> Grid: ...
+    @property
+    def sources(self) -> NDArray[np.int64]: ...
+    @property
+    def costs(self) -> NDArray[np.float64]: ...
+    @property
+    def owners(self) -> NDArray[np.int32]: ...
+    @property
+    def next_steps(self) -> NDArray[np.int32]: ...
+    def cost(self, cell: _Cell) -> float: ...
+    def reached(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]: ...
+    def route(self, cell: _Cell) -> Route: ...
+    @property
+    def _settings(self) -> tuple[list[float] | None, list[Hazard], float | None]: ...
+    def _repr_png_(self) -> bytes: ...
+
+def rescue(text: str | bytes) -> list[int | None]: ...
+def safe_path(text: str | bytes) -> list[int | None]: ...
+def run_command(arguments: Sequence[str]) -> int: ...
+def simd_levels() -> list[str]: ...
+def select_simd(name: str) -> None: ...
