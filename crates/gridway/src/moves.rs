@@ -3,6 +3,7 @@
 use std::f64::consts::SQRT_2;
 use std::ops::{BitAnd, BitOr};
 
+use crate::costs::Number;
 use crate::error::words;
 use crate::numbers::check;
 use crate::{Cell, Result};
@@ -176,6 +177,12 @@ impl Direction {
         [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1)][self as usize]
     }
 
+    /// The step that adds `dx` and `dy`, which are -1, 0 or 1 and not both 0.
+    #[inline(always)]
+    pub(crate) const fn toward(dx: isize, dy: isize) -> Self {
+        Self::ALL[[4, 2, 6, 0, 0, 1, 7, 3, 5][(dy * 3 + dx + 4) as usize]]
+    }
+
     /// Whether the step changes both x and y.
     #[inline(always)]
     pub const fn is_diagonal(self) -> bool {
@@ -191,8 +198,8 @@ impl Direction {
 
 /// What a search pays for a step, as factors on the costs of the cell left and the cell entered.
 ///
-/// Each pair holds the factor for a straight step, then for a diagonal one. Every kernel adds the
-/// terms in the order of [`Prices::arrive`], so all of them agree to the last bit.
+/// Each pair holds the factor for a straight step, then for a diagonal one. Every kernel works out
+/// a price as [`Prices::step`] does before adding it, so all of them agree to the last bit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Prices<T = f64> {
     pub leave: [T; 2],
@@ -213,11 +220,13 @@ impl Prices {
             enter: lengths.map(|length| length * enter),
         }
     }
+}
 
-    /// The total after a step between open cells that cost `left` and `entered`.
+impl<T: Number> Prices<T> {
+    /// The price of a step between open cells that cost `left` and `entered`.
     #[inline(always)]
-    pub fn arrive(&self, total: f64, left: f64, entered: f64, diagonal: bool) -> f64 {
+    pub fn step(&self, left: T, entered: T, diagonal: bool) -> T {
         let kind = usize::from(diagonal);
-        (total + self.leave[kind] * left) + self.enter[kind] * entered
+        self.leave[kind].times(left).plus(self.enter[kind].times(entered))
     }
 }

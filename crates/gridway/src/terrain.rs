@@ -62,6 +62,29 @@ impl<'a> Terrain<'a> {
         self.cost(cell).is_finite()
     }
 
+    /// Whether, by a fixed sample, nearly all open cells are in passages one cell wide.
+    pub fn is_mostly_corridors(&self) -> bool {
+        const SAMPLES: u64 = 96;
+        if self.summary.walls < self.shape.cells() / 3 {
+            return false;
+        }
+        // Multiples of these two irrationals spread evenly, and fall in step with no pattern.
+        let spread = |n: u64, step: u64, cells: usize| (((n * step % (1 << 32)) * cells as u64) >> 32) as usize;
+        let is_open = |x, y| self.costs.get(self.shape.index(Cell::new(x, y))).is_finite();
+        let (mut open, mut roomy) = (0, 0);
+        for n in 1..=SAMPLES {
+            let (x, y) = (spread(n, 0xc13f_a9a9, self.shape.width - 1), spread(n, 0x91e1_0da5, self.shape.height - 1));
+            if is_open(x, y) {
+                open += 1;
+                roomy += usize::from(is_open(x + 1, y + 1) && is_open(x + 1, y) && is_open(x, y + 1));
+                if roomy > 3 {
+                    return false;
+                }
+            }
+        }
+        open > 12 * roomy + 8
+    }
+
     /// Fills `out` with the costs from index `start` on, with `T::FAR` for closed cells.
     ///
     /// `T` must hold every open cell's cost exactly.

@@ -33,9 +33,29 @@ impl Tracer<'_> {
     /// Among equal steps it keeps its heading, and then takes the first in [`Direction::ALL`].
     #[inline]
     pub fn trace(&self, end: Cell, total: impl Fn(Cell) -> f64) -> Vec<Cell> {
+        self.trace_with(end, total, |_| u8::MAX)
+    }
+
+    /// The same, and faster in corridors, given the directions that may be open from each cell, as bits.
+    #[inline]
+    pub fn trace_with(&self, end: Cell, total: impl Fn(Cell) -> f64, exits: impl Fn(Cell) -> u8) -> Vec<Cell> {
         let mut points = Vec::with_capacity(16);
         let (mut cell, mut here, mut heading) = (end, total(end), None);
         while !self.is_end(cell, here) {
+            if let Some(came_by) = heading {
+                let others = exits(cell) & !(1 << Direction::opposite(came_by) as u8);
+                if others.is_power_of_two() {
+                    let way = Direction::ALL[others.trailing_zeros() as usize];
+                    let before = total(cell.step(way));
+                    if before < here {
+                        // Writing first and dropping after needs no branch on whether this is a turn.
+                        points.push(cell);
+                        points.truncate(points.len() - usize::from(way == came_by));
+                        (cell, here, heading) = (cell.step(way), before, Some(way));
+                        continue;
+                    }
+                }
+            }
             let onward = heading.and_then(|heading| self.descend(cell, here, heading, &total));
             if let Some((next, before)) = onward {
                 (cell, here) = (next, before);
@@ -94,7 +114,7 @@ impl Tracer<'_> {
         let (terrain, diagonal) = (self.terrain, direction.is_diagonal());
         let left =
             if self.prices.leave[0] == 0.0 { 0.0 } else { terrain.cost(cell.step(direction)) };
-        let arrival = self.prices.arrive(before, left, terrain.cost(cell), diagonal);
+        let arrival = before + self.prices.step(left, terrain.cost(cell), diagonal);
         is_tight(before, arrival, here)
             && (!diagonal || terrain.moves.allows(cell, direction, |cell| terrain.is_open(cell)))
     }

@@ -22,6 +22,16 @@ pub(crate) trait Number: Pod + PartialOrd + Default + Send + Sync + std::fmt::De
     /// The product, which must not pass `FAR`.
     fn times(self, other: Self) -> Self;
 
+    /// The largest value that is at most `bound`; for an integer type, 0 if there is none.
+    #[inline(always)]
+    fn at_most(bound: f64) -> Self {
+        let is_float = Self::from_f64(0.5).to_f64() == 0.5;
+        Self::from_f64(if is_float { bound } else { bound.max(0.0).floor() })
+    }
+
+    /// A whole value below `FAR`, as it is.
+    fn to_i32(self) -> i32;
+
     /// 1 for an open cell, and `FAR` for a wall.
     #[inline(always)]
     fn flatten<T: Number>(self) -> T {
@@ -79,6 +89,11 @@ macro_rules! integer {
             fn times(self, other: Self) -> Self {
                 self.wrapping_mul(other)
             }
+
+            #[inline(always)]
+            fn to_i32(self) -> i32 {
+                self as i32
+            }
         }
     };
 }
@@ -117,6 +132,11 @@ macro_rules! float {
             #[inline(always)]
             fn times(self, other: Self) -> Self {
                 self * other
+            }
+
+            #[inline(always)]
+            fn to_i32(self) -> i32 {
+                self as i32
             }
         }
     };

@@ -1,4 +1,3 @@
 //! The kernels. None imports another; `solver` and `flood` choose among them.
 
 pub(crate) mod flood;
-mod queue;

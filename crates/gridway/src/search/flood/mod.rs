@@ -1,10 +1,20 @@
 //! A search outwards from sources, for any terrain.
 
-use super::queue;
+mod queue;
+mod tiles;
+mod units;
+
+pub(crate) use self::tiles::spread;
+
+use self::tiles::Unfit;
+use self::units::Units;
 use crate::effort::Effort;
 use crate::terrain::Terrain;
 use crate::trace::Tracer;
 use crate::{Buffer, Cell, Result, Travel};
+
+/// The scratch memory that each kernel keeps between a thread's searches.
+const KEPT_BYTES: usize = 48 << 20;
 
 /// A search to run.
 #[derive(Clone, Copy)]
@@ -59,10 +69,41 @@ impl<'a> Flood<'a> {
 
     /// Searches, and lends the totals to `read`.
     pub fn run<R>(&self, read: impl FnOnce(&mut dyn Totals) -> Result<R>) -> Result<R> {
-        read(&mut queue::search(self)?)
+        if self.suits_tiles() {
+            let mut unfit = Unfit::Overflow;
+            if let Some(units) = Units::<u16>::whole(self) {
+                match tiles::search(self, units)? {
+                    Ok(mut tiles) => return read(&mut tiles),
+                    Err(why) => unfit = why,
+                }
+            }
+            if let (Unfit::Overflow, Some(units)) = (&unfit, Units::<u32>::whole(self)) {
+                match tiles::search(self, units)? {
+                    Ok(mut tiles) => return read(&mut tiles),
+                    Err(why) => unfit = why,
+                }
+            }
+            if let Unfit::Overflow = unfit && let Ok(mut tiles) = tiles::search(self, Units::plain(self))? {
+                return read(&mut tiles);
+            }
+        }
+        match Units::<u32>::whole(self).filter(|units| units.cannot_overflow(self)) {
+            Some(units) => read(&mut queue::search(self, units)?),
+            None => read(&mut queue::search(self, Units::plain(self))?),
+        }
     }
 
-    pub(super) fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> {
+    fn suits_tiles(&self) -> bool {
+        let shape = self.terrain.shape;
+        let (short, long) = (shape.width.min(shape.height), shape.width.max(shape.height));
+        long <= 32 || (short >= 8 && !self.terrain.is_mostly_corridors())
+    }
+
+    fn least_offset(&self) -> f64 {
+        self.offsets.iter().copied().reduce(f64::min).unwrap_or(0.0)
+    }
+
+    fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> {
         let offsets = self.offsets.iter().copied().chain(std::iter::repeat(0.0));
         self.sources.iter().copied().zip(offsets)
     }

@@ -1,0 +1,122 @@
+//! The scalar kernel's own copy of the cells that it touches.
+
+use crate::costs::Number;
+use crate::simd::vectorised;
+use crate::terrain::Terrain;
+use crate::{Buffer, Direction, Result};
+
+/// Cells are copied this many indices at a time, when first touched.
+pub(super) const BLOCK: usize = 256;
+
+/// Arrays by index, of which only the loaded blocks mean anything. They are kept between searches.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub totals: Buffer<f64>,
+    costs: Buffer<f64>,
+    exits: Buffer<u8>,
+    is_loaded: Buffer<u8>,
+    pub loaded: Vec<u32>,
+}
+
+/// [`Memory`] as one search sees it.
+pub(super) struct Cells<'a, L> {
+    pub totals: &'a mut [L],
+    /// Empty if all open cells cost the same.
+    pub costs: &'a mut [L],
+    /// A bit for each [`Direction`] in which a step is allowed.
+    pub exits: &'a mut [u8],
+    pub is_loaded: &'a mut [u8],
+    loaded: &'a mut Vec<u32>,
+}
+
+impl Memory {
+    /// Forgets the last search, in time that follows what it touched, and makes room for another.
+    pub fn reset<L: Number>(&mut self, terrain: &Terrain) -> Result<()> {
+        self.loaded.drain(..).for_each(|block| self.is_loaded[block as usize] = 0);
+        let cells = terrain.shape.cells();
+        let words = (cells * size_of::<L>()).div_ceil(size_of::<f64>());
+        self.totals.reserve(words)?;
+        self.costs.reserve(if terrain.summary.uniform().is_some() { 0 } else { words })?;
+        self.exits.reserve(cells)?;
+        self.is_loaded.reserve(cells.div_ceil(BLOCK))
+    }
+
+    pub fn cells<L: Number>(&mut self, terrain: &Terrain) -> Cells<'_, L> {
+        let cells = terrain.shape.cells();
+        let with_costs = if terrain.summary.uniform().is_some() { 0 } else { cells };
+        Cells {
+            totals: &mut bytemuck::cast_slice_mut(&mut self.totals)[..cells],
+            costs: &mut bytemuck::cast_slice_mut(&mut self.costs)[..with_costs],
+            exits: &mut self.exits[..cells],
+            is_loaded: &mut self.is_loaded,
+            loaded: &mut self.loaded,
+        }
+    }
+
+    /// The totals, the exits, and whether each block is loaded.
+    pub fn view<L: Number>(&self) -> (&[L], &[u8], &[u8]) {
+        (bytemuck::cast_slice(&self.totals), &self.exits, &self.is_loaded)
+    }
+}
+
+impl<L: Number> Cells<'_, L> {
+    /// Makes sure that the cell at `index` can be read.
+    #[inline(always)]
+    pub fn touch(&mut self, terrain: &Terrain, index: usize) {
+        if self.is_loaded[index / BLOCK] == 0 {
+            self.load(terrain, index / BLOCK);
+        }
+    }
+
+    #[inline(never)]
+    fn load(&mut self, terrain: &Terrain, block: usize) {
+        self.is_loaded[block] = 1;
+        self.loaded.push(block as u32);
+        let cells = block * BLOCK..self.exits.len().min((block + 1) * BLOCK);
+        vectorised!({
+            self.totals[cells.clone()].fill(L::FAR);
+            if !self.costs.is_empty() {
+                terrain.read(cells.start, &mut self.costs[cells.clone()]);
+            }
+            let exits = find_exits(terrain, cells.start);
+            self.exits[cells.clone()].copy_from_slice(&exits[..cells.len()]);
+        });
+    }
+}
+
+/// The exits of the block of cells from index `start` on. Those of closed cells mean nothing.
+#[inline(always)]
+fn find_exits(terrain: &Terrain, start: usize) -> [u8; BLOCK] {
+    let (width, cells) = (terrain.shape.width, terrain.shape.cells());
+    // The rows above, here and below, with one more cell at each end.
+    let mut rows = [[u8::FAR; BLOCK + 2]; 3];
+    for (n, row) in rows.iter_mut().enumerate() {
+        let first = (start + n * width) as isize - width as isize - 1;
+        let inside = first.max(0)..(first + row.len() as isize).min(cells as isize);
+        if !inside.is_empty() {
+            terrain.read_flat(inside.start as usize, &mut row[(inside.start - first) as usize..][..inside.len()]);
+        }
+    }
+    let mut exits = [0; BLOCK];
+    let corners = terrain.moves.corners;
+    for &way in terrain.moves.directions() {
+        let (dx, dy) = way.offset();
+        let near = |dx: isize, dy: isize| &rows[(1 + dy) as usize][(1 + dx) as usize..][..BLOCK];
+        // For a straight step the two sides are the step's own ends, which are open.
+        for (((exits, &to), &one), &other) in exits.iter_mut().zip(near(dx, dy)).zip(near(dx, 0)).zip(near(0, dy)) {
+            let allowed = (to != u8::FAR) & corners.passes(one != u8::FAR, other != u8::FAR, true);
+            *exits |= if allowed { 1 << way as u8 } else { 0 };
+        }
+    }
+    // By index, a row's last cell is next to the following row's first.
+    let towards = |dx| Direction::ALL.iter().filter(|way| way.offset().0 == dx).fold(0u8, |bits, &way| bits | 1 << way as u8);
+    for (column, barred) in [(0, towards(-1)), (width - 1, towards(1))] {
+        if width == 1 {
+            exits.iter_mut().for_each(|exits| *exits &= !barred);
+        } else {
+            let first = (column + width - start % width) % width;
+            exits.iter_mut().skip(first).step_by(width).for_each(|exits| *exits &= !barred);
+        }
+    }
+    exits
+}

@@ -1,0 +1,167 @@
+//! The scalar kernel, for strips, corridors and other maps on which tiles would repeat too often.
+//!
+//! It works in phases. Cells up to a threshold are expanded first in, first out, which is far
+//! cheaper than a heap and just as good where few ways compete; the others wait in a heap. The
+//! threshold's lead grows while little work is repeated, and falls to nothing, which is Dijkstra's
+//! method, once the repeats outnumber the cells. So the worst case is O(n log n).
+
+mod cells;
+mod front;
+
+use std::cell::RefCell;
+
+use self::cells::{BLOCK, Cells, Memory};
+use self::front::{Front, Rules};
+use super::units::Units;
+use super::{Flood, KEPT_BYTES, Totals};
+use crate::cell::Shape;
+use crate::costs::Number;
+use crate::effort::Effort;
+use crate::simd::vectorised;
+use crate::trace::Tracer;
+use crate::{Buffer, Cell, Result, for_each_parallel};
+
+thread_local!(static SPARE: RefCell<(Memory, Front)> = RefCell::default());
+
+/// The totals that the queue found. Dropping them hands the memory to the thread's next search.
+pub(super) struct Reached<L: Number> {
+    memory: Memory,
+    front: Front,
+    shape: Shape,
+    units: Units<L>,
+}
+
+/// Searches in `units`, in which no total may overflow.
+pub(super) fn search<L: Number>(flood: &Flood, units: Units<L>) -> Result<Reached<L>> {
+    let (terrain, (memory, front)) = (flood.terrain, SPARE.try_with(RefCell::take).unwrap_or_default());
+    let mut found = Reached { memory, front, shape: terrain.shape, units };
+    found.memory.reset::<L>(terrain)?;
+    found.front.clear();
+    let cost = L::from_f64(terrain.summary.uniform().unwrap_or(0.0));
+    let uniform = [false, true].map(|diagonal| units.prices.step(cost, cost, diagonal));
+    let rules = Rules { terrain, strides: terrain.shape.strides(), prices: units.prices, uniform };
+    let (cells, front) = (&mut found.memory.cells(terrain), &mut found.front);
+    seed(flood, &units, cells, front);
+    vectorised!(run(flood, &units, &rules, cells, front))?;
+    Ok(found)
+}
+
+fn seed<L: Number>(flood: &Flood, units: &Units<L>, cells: &mut Cells<L>, front: &mut Front) {
+    for (cell, offset) in flood.seeds() {
+        let (index, count) = (flood.terrain.shape.index(cell), L::from_f64(units.count(offset)));
+        cells.touch(flood.terrain, index);
+        if count < cells.totals[index] {
+            front.reached += usize::from(cells.totals[index] == L::FAR);
+            cells.totals[index] = count;
+            if flood.offsets.is_empty() && flood.limit >= 0.0 {
+                front.expand(index, cells.exits[index]);
+            } else {
+                front.put_off(index, count);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn run<L: Number>(flood: &Flood, units: &Units<L>, rules: &Rules<L>, cells: &mut Cells<L>, front: &mut Front) -> Result<()> {
+    let (terrain, shape) = (flood.terrain, flood.terrain.shape);
+    let typical_step = (units.prices.leave[0].to_f64() + units.prices.enter[0].to_f64()) * terrain.summary.most;
+    let mut lead = (16.0 * typical_step).max(f64::MIN_POSITIVE);
+    let mut bound = units.bound(flood, f64::INFINITY);
+    let mut threshold = units.count(flood.least_offset()) + lead;
+    let (mut phase, mut next_look, mut next_report) = ((0, 0), 0, 1 << 17);
+    loop {
+        if front.expanded >= next_look {
+            next_look = front.expanded + flood.goals.len();
+            let goals = flood.goals.iter().map(|&goal| shape.index(goal)).filter(|goal| cells.is_loaded[goal / BLOCK] != 0);
+            bound = units.bound(flood, goals.fold(f64::INFINITY, |best, goal| best.min(cells.totals[goal].to_f64())));
+        }
+        if front.expanded > next_report {
+            next_report = front.expanded + (1 << 17);
+            flood.effort.report(front.reached as f64 / (shape.cells() - terrain.summary.walls) as f64)?;
+        }
+        let wasteful = front.expanded > 2 * front.reached + 64;
+        let (reached, expanded) = (front.reached - phase.0, front.expanded - phase.1);
+        if front.has_steps() && wasteful && threshold > f64::NEG_INFINITY {
+            front.put_off_all(cells);
+            lead /= 4.0;
+        }
+        if !front.has_steps() {
+            let Some((_, least)) = front.least(cells).filter(|least| least.1.to_f64() <= bound) else { return Ok(()) };
+            lead = if 2 * expanded <= 3 * reached + 8 { (lead * 1.5).min(f64::MAX) } else { (lead / 2.0).max(f64::MIN_POSITIVE) };
+            threshold = if wasteful { f64::NEG_INFINITY } else { least.to_f64() + lead };
+            phase = (front.reached, front.expanded);
+            front.resume(cells, L::at_most(threshold.min(bound).max(least.to_f64())));
+        }
+        let (threshold, count) = (L::at_most(threshold.min(bound)), (32 + front.expanded / 8).min(512));
+        match (terrain.moves.has_diagonals(), cells.costs.is_empty()) {
+            (false, false) => front.advance::<L, 4, false>(cells, rules, threshold, count),
+            (false, true) => front.advance::<L, 4, true>(cells, rules, threshold, count),
+            (true, false) => front.advance::<L, 8, false>(cells, rules, threshold, count),
+            (true, true) => front.advance::<L, 8, true>(cells, rules, threshold, count),
+        }
+    }
+}
+
+impl<L: Number> Totals for Reached<L> {
+    fn total(&self, cell: Cell) -> f64 {
+        let ((totals, _, is_loaded), index) = (self.memory.view::<L>(), self.shape.index(cell));
+        if is_loaded[index / BLOCK] == 0 { f64::INFINITY } else { self.units.total(totals[index]) }
+    }
+
+    fn area(&self) -> usize {
+        self.memory.loaded.len() * BLOCK
+    }
+
+    fn for_each_run(&self, visit: &mut dyn FnMut(usize, &[f64])) {
+        let (counts, mut run) = (&self.memory.view::<L>().0[..self.shape.cells()], [0.0; BLOCK]);
+        for start in self.memory.loaded.iter().map(|&block| block as usize * BLOCK) {
+            let counts = &counts[start..counts.len().min(start + BLOCK)];
+            vectorised!(run.iter_mut().zip(counts).for_each(|(total, &count)| *total = self.units.total(count)));
+            visit(start, &run[..counts.len()]);
+        }
+    }
+
+    fn take_all(&mut self, limit: f64, effort: Effort) -> Result<Buffer<f64>> {
+        let (cells, units) = (self.shape.cells(), self.units);
+        let in_place = size_of::<L>() == size_of::<f64>() && self.memory.totals.len() == cells;
+        let mut all = if in_place { std::mem::take(&mut self.memory.totals) } else { Buffer::zeroed(cells)? };
+        let (counts, _, is_loaded) = self.memory.view::<L>();
+        const PART: usize = 1 << 18;
+        for_each_parallel(effort.for_cells(cells).threads, all.chunks_mut(PART).enumerate(), |(part, all)| {
+            vectorised!(for (block, out) in (part * PART / BLOCK..).zip(all.chunks_mut(BLOCK)) {
+                let within = |total| if total <= limit { total } else { f64::INFINITY };
+                if is_loaded[block] == 0 {
+                    out.fill(f64::INFINITY);
+                } else if in_place {
+                    for total in out {
+                        *total = within(*total);
+                    }
+                } else {
+                    for (total, &count) in out.iter_mut().zip(&counts[block * BLOCK..]) {
+                        *total = within(units.total(count));
+                    }
+                }
+            });
+        });
+        Ok(all)
+    }
+
+    fn trace(&self, tracer: &Tracer, end: Cell) -> Vec<Cell> {
+        let ((totals, exits, is_loaded), shape, units) = (self.memory.view::<L>(), self.shape, self.units);
+        let total = |cell| {
+            let index = shape.index(cell);
+            if is_loaded[index / BLOCK] == 0 { f64::INFINITY } else { units.total(totals[index]) }
+        };
+        tracer.trace_with(end, total, |cell| exits[shape.index(cell)])
+    }
+}
+
+impl<L: Number> Drop for Reached<L> {
+    fn drop(&mut self) {
+        if self.area() * (2 * size_of::<L>() + 1) <= KEPT_BYTES {
+            let spare = (std::mem::take(&mut self.memory), std::mem::take(&mut self.front));
+            let _ = SPARE.try_with(|place| place.replace(spare));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! From tiles back to rows of cells.
+
+use bytemuck::Pod;
+use fearless_simd::{Simd, dispatch};
+
+use super::layout::{Lane, Layout};
+use super::store::{Band, Tile, Tiling};
+use super::{Search, Tiles};
+use crate::effort::Effort;
+use crate::search::flood::Totals;
+use crate::{Buffer, Cell, Result, for_each_parallel};
+
+/// Tiles put side by side at a time: enough for long runs of output, few enough for the first cache.
+const STRETCH: usize = 12;
+
+impl<L: Lane> Totals for Tiles<'_, L> {
+    #[inline(always)]
+    fn total(&self, cell: Cell) -> f64 {
+        self.units.total(self.search.count(cell))
+    }
+
+    fn area(&self) -> usize {
+        self.search.sum(|worker| worker.tiles) * Tiling::<L>::PITCH.pow(2)
+    }
+
+    fn for_each_run(&self, visit: &mut dyn FnMut(usize, &[f64])) {
+        let Search { job, workers, team } = &self.search;
+        let bands = workers[..*team].iter().flat_map(|worker| worker.used_bands.iter().map(|&band| &worker.bands[band]));
+        let (mut rows, mut run) = (Rows::new(1), [0.0; 32]);
+        for (band, tile) in bands.flat_map(|band| band.states.iter().map(move |state| (band, state.tile))) {
+            let cells = job.tiling.own_cells(tile);
+            dispatch!(job.level, simd => {
+                rows.put(Layout::new(simd), 0, band.totals(tile));
+                for (n, y) in cells.y.clone().enumerate() {
+                    run.iter_mut().zip(&rows.row(n)[..L::SIDE]).for_each(|(total, &count)| *total = self.units.total(count));
+                    visit(job.tiling.shape.index(Cell::new(cells.x.start, y)), &run[..cells.x.len()]);
+                }
+            });
+        }
+    }
+
+    fn take_all(&mut self, limit: f64, effort: Effort) -> Result<Buffer<f64>> {
+        let units = self.units;
+        self.search.take_all(
+            effort,
+            #[inline(always)]
+            move |count| if units.total(count) <= limit { units.total(count) } else { f64::INFINITY },
+        )
+    }
+}
+
+impl<L: Lane> Search<'_, L> {
+    /// Every cell's value, row by row. Large bands are freed as they are read, to keep the peak low.
+    pub(super) fn take_all<T: Pod + Send>(&mut self, effort: Effort, convert: impl Fn(L) -> T + Sync + Copy) -> Result<Buffer<T>> {
+        let (tiling, level, free) = (self.job.tiling, self.job.level, self.is_too_large_to_keep());
+        let mut all = Buffer::zeroed(tiling.shape.cells())?;
+        let mut owned: Vec<_> = self.workers[..self.team].iter_mut().map(|worker| worker.bands.iter_mut().skip(worker.rank.0).step_by(self.team)).collect();
+        let mut rest = &mut *all;
+        let parts = (0..tiling.bands()).filter_map(|number| {
+            let rows = number * Tiling::<L>::BAND_ROWS..tiling.rows.min((number + 1) * Tiling::<L>::BAND_ROWS);
+            let height = tiling.own_cells(Tile { column: 0, row: rows.end - 1 }).y.end - rows.start * Tiling::<L>::PITCH;
+            let team = owned.len();
+            Some((owned[number % team].next()?, rows, rest.split_off_mut(..height * tiling.shape.width)?))
+        });
+        for_each_parallel(effort.for_cells(tiling.shape.cells()).threads, parts, |(band, rows, out)| {
+            dispatch!(level, simd => write_band(Layout::new(simd), &tiling, band, rows, out, convert));
+            if free {
+                *band = Band::default();
+            }
+        });
+        Ok(all)
+    }
+}
+
+#[inline(always)]
+fn write_band<S: Simd, L: Lane, T>(
+    layout: Layout<S, L>,
+    tiling: &Tiling<L>,
+    band: &Band,
+    tile_rows: std::ops::Range<usize>,
+    out: &mut [T],
+    convert: impl Fn(L) -> T,
+) {
+    let (mut rows, top) = (Rows::new(STRETCH.min(tiling.columns)), tile_rows.start * Tiling::<L>::PITCH);
+    for row in tile_rows {
+        for first in (0..tiling.columns).step_by(STRETCH) {
+            let end = tiling.columns.min(first + STRETCH);
+            for column in first..end {
+                rows.put(layout, column - first, band.totals(Tile { column, row }));
+            }
+            let last = tiling.own_cells(Tile { column: end - 1, row });
+            for (n, y) in last.y.enumerate() {
+                let out = &mut out[(y - top) * tiling.shape.width..][first * Tiling::<L>::PITCH..last.x.end];
+                for (out, &value) in out.iter_mut().zip(rows.row(n)) {
+                    *out = convert(value);
+                }
+            }
+        }
+    }
+}
+
+/// A few tiles side by side, as plain rows.
+struct Rows<L> {
+    cells: Vec<L>,
+    width: usize,
+    tile: Vec<L>,
+}
+
+impl<L: Lane> Rows<L> {
+    fn new(tiles: usize) -> Self {
+        let width = tiles * L::SIDE;
+        Self { cells: vec![L::default(); width * L::SIDE], width, tile: vec![L::default(); L::SIDE * L::SIDE] }
+    }
+
+    /// Puts a tile in place `n`, over the last column of the one before.
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, layout: Layout<S, L>, n: usize, totals: Option<&[L]>) {
+        let tile = &mut self.tile[..Layout::<S, L>::CELLS];
+        match totals {
+            Some(totals) => layout.unshuffle(totals, tile),
+            None => tile.fill(L::FAR),
+        }
+        for y in 0..L::SIDE {
+            let row = &tile[Layout::<S, L>::plain_row(y)..][..L::SIDE];
+            self.cells[y * self.width + n * Tiling::<L>::PITCH..][..L::SIDE].copy_from_slice(row);
+        }
+    }
+
+    #[inline(always)]
+    fn row(&self, y: usize) -> &[L] {
+        &self.cells[y * self.width..][..self.width]
+    }
+}

@@ -1,0 +1,245 @@
+//! How a tile's cells lie in vectors.
+//!
+//! A tile is cut into as many *blocks* as a vector has lanes, each [`WIDE`] cells wide. Vector
+//! `(y, x)` holds cell `(y, x)` of every block. So a cell's neighbours are in the same lane of
+//! other vectors, a sweep carries a value across a whole block, and lanes need shuffling only
+//! where blocks meet.
+
+use fearless_simd::prelude::*;
+
+use crate::Direction;
+use crate::costs::Number;
+
+/// The columns of a block.
+pub(super) const WIDE: usize = 8;
+
+/// A type in which tiles sum costs.
+pub(crate) trait Lane: Number + SimdElement {
+    /// The columns and rows of a tile.
+    const SIDE: usize;
+
+    /// A search gives up at this many sweeps for each tile touched, where the scalar kernel is faster.
+    const PATIENCE: usize;
+
+    /// The processor's widest vector of them.
+    type Vector<S: Simd>: SimdBase<S, Element = Self, ByteVector = S::u8s>;
+
+    /// The sum. It may pass `FAR`, but does not wrap.
+    #[inline(always)]
+    fn add_costs<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S> {
+        a + b
+    }
+}
+
+impl Lane for u16 {
+    const SIDE: usize = 32;
+    const PATIENCE: usize = 400;
+    type Vector<S: Simd> = S::u16s;
+
+    #[inline(always)]
+    fn add_costs<S: Simd>(a: S::u16s, b: S::u16s) -> S::u16s {
+        a.saturating_add(b)
+    }
+}
+
+impl Lane for u32 {
+    const SIDE: usize = 32;
+    const PATIENCE: usize = 200;
+    type Vector<S: Simd> = S::u32s;
+}
+
+impl Lane for f64 {
+    const SIDE: usize = 16;
+    const PATIENCE: usize = 100;
+    type Vector<S: Simd> = S::f64s;
+}
+
+/// One row of every block.
+pub(super) type Row<S, L> = [<L as Lane>::Vector<S>; WIDE];
+
+/// The layout of tiles of `L` on the instruction set `S`.
+#[derive(Clone, Copy)]
+pub(super) struct Layout<S: Simd, L: Lane> {
+    pub simd: S,
+    pub far: L::Vector<S>,
+}
+
+impl<S: Simd, L: Lane> Layout<S, L> {
+    pub const LANES: usize = <L::Vector<S>>::LEN;
+    pub const CELLS: usize = L::SIDE * L::SIDE;
+    /// Blocks side by side. They are in neighbouring lanes.
+    const ACROSS: usize = L::SIDE / WIDE;
+    /// The rows of a block.
+    pub const HIGH: usize = L::SIDE * Self::ACROSS / Self::LANES;
+    pub const VECTORS: usize = Self::HIGH * WIDE;
+
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { simd, far: SimdBase::splat(simd, L::FAR) }
+    }
+
+    #[inline(always)]
+    pub fn splat(self, value: L) -> L::Vector<S> {
+        SimdBase::splat(self.simd, value)
+    }
+
+    #[inline(always)]
+    pub fn get(self, cells: &[L], vector: usize) -> L::Vector<S> {
+        SimdBase::from_slice(self.simd, &cells[vector * Self::LANES..][..Self::LANES])
+    }
+
+    #[inline(always)]
+    pub fn set(self, cells: &mut [L], vector: usize, value: L::Vector<S>) {
+        value.store_slice(&mut cells[vector * Self::LANES..][..Self::LANES]);
+    }
+
+    #[inline(always)]
+    pub fn row(self, tile: &[L], y: usize) -> Row<S, L> {
+        let cells = &tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
+        let mut row = [self.far; WIDE];
+        unroll!(x in WIDE => row[x] = self.get(cells, x));
+        row
+    }
+
+    #[inline(always)]
+    pub fn set_row(self, tile: &mut [L], y: usize, row: Row<S, L>) {
+        let cells = &mut tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
+        unroll!(x in WIDE => self.set(cells, x, row[x]));
+    }
+
+    /// The row just past the blocks' north or south edge.
+    #[inline(always)]
+    pub fn row_beyond(self, tile: &[L], side: Direction) -> Row<S, L> {
+        let mut row = self.row(tile, if side == Direction::North { Self::HIGH - 1 } else { 0 });
+        unroll!(x in WIDE => row[x] = self.next_block(row[x], side));
+        row
+    }
+
+    /// The vector `dx` columns from `x`, which may be just past the blocks' west or east edge.
+    #[inline(always)]
+    pub fn beside(self, row: &Row<S, L>, x: usize, dx: isize) -> L::Vector<S> {
+        match x as isize + dx {
+            -1 => self.next_block(row[WIDE - 1], Direction::West),
+            x if x == WIDE as isize => self.next_block(row[0], Direction::East),
+            x => row[x as usize],
+        }
+    }
+
+    /// Gives each block the value of the block on its `side`, or `FAR` at the tile's edge.
+    #[inline(always)]
+    fn next_block(self, vector: L::Vector<S>, side: Direction) -> L::Vector<S> {
+        let (dx, dy) = side.offset();
+        self.lanes_on(side).select(self.far, rotate(vector, dx + dy * Self::ACROSS as isize))
+    }
+
+    /// The number of vectors that hold a tile's border on `side`.
+    #[inline(always)]
+    pub fn border_len(side: Direction) -> usize {
+        if side.offset().0 == 0 { WIDE } else { Self::HIGH }
+    }
+
+    /// Which vector is the `n`th of those.
+    #[inline(always)]
+    pub fn border_vector(side: Direction, n: usize) -> usize {
+        match side {
+            Direction::West => n * WIDE,
+            Direction::East => n * WIDE + WIDE - 1,
+            Direction::North => n,
+            _ => Self::VECTORS - WIDE + n,
+        }
+    }
+
+    /// Moves the lanes on `side` to the opposite side, where the next tile has the same cells.
+    #[inline(always)]
+    pub fn across_border(self, vector: L::Vector<S>, side: Direction) -> L::Vector<S> {
+        let (dx, dy) = side.offset();
+        let across = Self::ACROSS as isize;
+        self.lanes_on(side.opposite()).select(rotate(vector, dx * (across - 1) - dy * across), self.far)
+    }
+
+    /// The lanes whose blocks touch the tile's edge on `side`.
+    #[inline(always)]
+    fn lanes_on(self, side: Direction) -> <L::Vector<S> as SimdBase<S>>::Mask {
+        let first_row = (1 << Self::ACROSS) - 1;
+        let first_column = u64::MAX / first_row;
+        let bits = match side {
+            Direction::West => first_column,
+            Direction::East => first_column << (Self::ACROSS - 1),
+            Direction::North => first_row,
+            _ => first_row << (Self::LANES - Self::ACROSS),
+        };
+        SimdMask::from_bitmask(self.simd, bits & ((1 << Self::LANES) - 1))
+    }
+
+    /// Where row `y` of the tile starts, before [`Self::shuffle`] and after [`Self::unshuffle`].
+    #[inline(always)]
+    pub fn plain_row(y: usize) -> usize {
+        y % Self::HIGH * WIDE * Self::LANES + y / Self::HIGH * L::SIDE
+    }
+
+    /// Turns plain rows into vectors.
+    #[inline(always)]
+    pub fn shuffle(self, tile: &mut [L]) {
+        for y in 0..Self::HIGH {
+            let mut row = self.row(tile, y);
+            for _ in 0..WIDE.ilog2() {
+                let old = row;
+                unroll!(x in WIDE / 2 => (row[x], row[x + WIDE / 2]) = old[2 * x].deinterleave(old[2 * x + 1]));
+            }
+            self.set_row(tile, y, row);
+        }
+    }
+
+    /// Turns vectors into plain rows.
+    #[inline(always)]
+    pub fn unshuffle(self, tile: &[L], plain: &mut [L]) {
+        for y in 0..Self::HIGH {
+            let mut row = self.row(tile, y);
+            for _ in 0..WIDE.ilog2() {
+                let old = row;
+                unroll!(x in WIDE / 2 => (row[2 * x], row[2 * x + 1]) = old[x].interleave(old[x + WIDE / 2]));
+            }
+            self.set_row(plain, y, row);
+        }
+    }
+}
+
+/// Where cell `(x, y)` of a tile is, when vectors have `lanes` lanes.
+#[inline(always)]
+pub(super) fn place<L: Lane>(lanes: usize, x: usize, y: usize) -> usize {
+    let across = L::SIDE / WIDE;
+    let high_bits = (L::SIDE * across).trailing_zeros() - lanes.trailing_zeros();
+    let vector = (y & ((1 << high_bits) - 1)) * WIDE + x % WIDE;
+    vector * lanes + (y >> high_bits) * across + x / WIDE
+}
+
+/// Gives each lane the value `by` lanes further on, wrapping round. `by` is known when inlined.
+#[inline(always)]
+fn rotate<S: Simd, V: SimdBase<S>>(vector: V, by: isize) -> V {
+    match by {
+        1 => vector.rotate_elements_left::<1>(),
+        2 => vector.rotate_elements_left::<2>(),
+        3 => vector.rotate_elements_left::<3>(),
+        4 => vector.rotate_elements_left::<4>(),
+        -1 => vector.rotate_elements_right::<1>(),
+        -2 => vector.rotate_elements_right::<2>(),
+        -3 => vector.rotate_elements_right::<3>(),
+        -4 => vector.rotate_elements_right::<4>(),
+        _ => unreachable!("no layout has more than four blocks across"),
+    }
+}
+
+/// A loop of up to eight turns, written out, so that arrays indexed by it stay in registers.
+macro_rules! unroll {
+    ($index:ident in $count:expr => $body:expr) => {
+        unroll!($index in $count => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident in $count:expr => $body:expr; $($value:literal)+) => {{
+        $(#[allow(unconditional_panic, reason = "turns past the count are never run")]
+        if $value < $count {
+            let $index: usize = $value;
+            $body;
+        })+
+    }};
+}
+pub(super) use unroll;

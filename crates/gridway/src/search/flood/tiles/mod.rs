@@ -1,0 +1,250 @@
+//! The vector kernel: Dijkstra's method over tiles instead of cells.
+//!
+//! Tiles wait in a queue, keyed by the least total waiting to enter. A visit relaxes a whole tile
+//! in vector registers and wakes each neighbour whose border it lowered. Tiles are visited again
+//! whenever a better total arrives, so the order affects only the time, never the result.
+
+mod export;
+mod layout;
+mod store;
+mod sweep;
+mod worker;
+
+use std::cell::RefCell;
+use std::sync::Mutex;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use self::layout::Lane;
+use self::layout::Layout;
+use self::store::Tiling;
+use self::worker::Worker;
+use super::{Flood, KEPT_BYTES};
+use super::units::Units;
+use crate::cell::Shape;
+use crate::effort::Effort;
+use crate::moves::Prices;
+use crate::terrain::Terrain;
+use crate::{Buffer, Cell, Moves, Rect, Result, for_each_parallel};
+
+/// A search of a whole grid is shared among threads from this many cells on.
+const SHARED_FROM: usize = 1 << 21;
+
+thread_local!(static SPARE_WORKERS: RefCell<Vec<Worker>> = const { RefCell::new(Vec::new()) });
+
+/// Why a search gave up.
+pub(super) enum Unfit {
+    /// Its totals outgrew the lanes.
+    Overflow,
+    /// Its ways wind too much for tiles to pay.
+    Winding,
+}
+
+/// What decides the steps.
+#[derive(Clone, Copy)]
+enum Ground<'a, L> {
+    Costs(&'a Terrain<'a>, Prices<L>),
+    /// Each cell takes the value of its neighbour in the direction given, by index.
+    Links(&'a [u8]),
+}
+
+impl<L: Lane> Ground<'_, L> {
+    #[inline(always)]
+    fn read(&self, start: usize, out: &mut [L]) {
+        match self {
+            Self::Costs(terrain, _) => terrain.read(start, out),
+            Self::Links(links) => {
+                let links = &links[start..][..out.len()];
+                out.iter_mut().zip(links).for_each(|(out, &link)| *out = L::from_byte(link));
+            }
+        }
+    }
+}
+
+/// What all workers know of a search. Totals are counted in lanes' units.
+struct Job<'a, L> {
+    level: Level,
+    tiling: Tiling<L>,
+    ground: Ground<'a, L>,
+    moves: Moves,
+    /// A block around the goals, and the least that a cell's length of travel costs.
+    goals: Option<(Rect, f64)>,
+    /// No total is less.
+    floor: f64,
+    /// See [`Units::ceiling`].
+    ceiling: L,
+}
+
+impl<'a, L: Lane> Job<'a, L> {
+    fn new(shape: Shape, moves: Moves, ground: Ground<'a, L>) -> Self {
+        fn lanes<S: Simd, L: Lane>(_: S) -> usize {
+            Layout::<S, L>::LANES
+        }
+        let level = crate::simd::level();
+        let tiling = Tiling::new(shape, dispatch!(level, simd => lanes::<_, L>(simd)));
+        Self { level, tiling, ground, moves, goals: None, floor: 0.0, ceiling: L::FAR }
+    }
+
+    /// No way from a cell of `cells` to a goal costs less.
+    #[inline(always)]
+    fn least_to_goal(&self, cells: &Rect) -> f64 {
+        let Some((goals, least_step)) = &self.goals else { return 0.0 };
+        let gap = |a: &std::ops::Range<usize>, b: &std::ops::Range<usize>| (a.start.max(b.start) + 1).saturating_sub(a.end.min(b.end));
+        self.moves.open_distance(gap(&cells.x, &goals.x), gap(&cells.y, &goals.y)) * least_step
+    }
+}
+
+/// A search and its tiles. Dropping it hands the memory to the thread's next search.
+struct Search<'a, L: Lane> {
+    job: Job<'a, L>,
+    workers: Vec<Worker>,
+    /// How many of `workers` take part.
+    team: usize,
+}
+
+impl<'a, L: Lane> Search<'a, L> {
+    fn new(job: Job<'a, L>, team: usize) -> Result<Self> {
+        let team = team.min(job.tiling.bands());
+        let mut search = Self { job, workers: SPARE_WORKERS.try_with(RefCell::take).unwrap_or_default(), team };
+        search.workers.resize_with(team.max(search.workers.len()), Worker::default);
+        for (rank, worker) in search.workers[..team].iter_mut().enumerate() {
+            worker.start(&search.job, (rank, team))?;
+        }
+        Ok(search)
+    }
+
+    #[inline(always)]
+    fn rank_of(&self, tile: store::Tile) -> usize {
+        if self.team == 1 { 0 } else { Tiling::<L>::band(tile) % self.team }
+    }
+
+    #[inline(always)]
+    fn totals(&self, tile: store::Tile) -> Option<&[L]> {
+        self.workers[self.rank_of(tile)].bands[Tiling::<L>::band(tile)].totals(tile)
+    }
+
+    #[inline(always)]
+    fn count(&self, cell: Cell) -> L {
+        let (tile, place) = self.job.tiling.locate(cell);
+        self.totals(tile).map_or(L::FAR, |totals| totals[place])
+    }
+
+    fn sum(&self, of: impl Fn(&Worker) -> usize) -> usize {
+        self.workers[..self.team].iter().map(of).sum()
+    }
+
+    fn seed(&mut self, cell: Cell, count: L) -> Result<()> {
+        let rank = self.rank_of(self.job.tiling.locate(cell).0);
+        self.workers[rank].seed(&self.job, cell, count)
+    }
+
+    /// Works in rounds until no tile waits. Each round asks `bound` which tiles still matter.
+    fn run(&mut self, round: usize, effort: Effort, bound: impl Fn(&Self) -> f64) -> Result<Option<Unfit>> {
+        let all_tiles = self.job.tiling.columns * self.job.tiling.rows;
+        let mut next_report = 1 << 14;
+        while self.sum(Worker::waiting) > 0 {
+            self.round(round, bound(self))?;
+            let (tiles, sweeps) = (self.sum(|worker| worker.tiles), self.sum(|worker| worker.sweeps));
+            if self.sum(|worker| worker.overflowed.into()) > 0 {
+                return Ok(Some(Unfit::Overflow));
+            }
+            if sweeps > (tiles + 16) * L::PATIENCE {
+                return Ok(Some(Unfit::Winding));
+            }
+            if sweeps > next_report {
+                next_report = sweeps + (1 << 14);
+                effort.report(tiles as f64 / all_tiles as f64)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Lets each worker visit some tiles, then delivers the borders that they have for each other.
+    fn round(&mut self, visits: usize, bound: f64) -> Result<()> {
+        let (job, team) = (&self.job, self.team);
+        let work = |worker: &mut Worker, visits| dispatch!(job.level, simd => worker.work(Layout::new(simd), job, visits, bound));
+        if team == 1 {
+            return work(&mut self.workers[0], visits);
+        }
+        // About one step of the front: in longer rounds workers run on from stale borders.
+        let visits = (self.sum(Worker::waiting) / team).clamp(8, 512);
+        let outcome = Mutex::new(Ok(()));
+        let threads = if self.sum(Worker::waiting) < 16 { 1 } else { team };
+        for_each_parallel(Some(threads), self.workers[..team].iter_mut(), |worker| {
+            if let (Err(error), Ok(mut outcome)) = (work(worker, visits), outcome.lock()) {
+                *outcome = Err(error);
+            }
+        });
+        for sender in 0..team {
+            while let Some(letter) = self.workers[sender].outbox.pop() {
+                let rank = self.rank_of(letter.to);
+                self.workers[rank].inbox.push(letter);
+            }
+        }
+        outcome.into_inner().unwrap_or(Ok(()))
+    }
+
+    fn is_too_large_to_keep(&self) -> bool {
+        self.sum(|worker| worker.tiles) * L::SIDE * L::SIDE * size_of::<L>() > KEPT_BYTES
+    }
+}
+
+impl<L: Lane> Drop for Search<'_, L> {
+    fn drop(&mut self) {
+        if !self.is_too_large_to_keep() && !std::thread::panicking() {
+            self.workers.iter_mut().for_each(Worker::finish::<L>);
+            let _ = SPARE_WORKERS.try_with(|spare| spare.replace(std::mem::take(&mut self.workers)));
+        }
+    }
+}
+
+/// The totals that tiles found.
+pub(super) struct Tiles<'a, L: Lane> {
+    search: Search<'a, L>,
+    units: Units<L>,
+}
+
+pub(super) fn search<'a, L: Lane>(flood: &Flood<'a>, units: Units<L>) -> Result<Result<Tiles<'a, L>, Unfit>> {
+    let terrain = flood.terrain;
+    let job = Job {
+        goals: Rect::around(flood.goals.iter().copied()).map(|goals| (goals, units.least_step(flood))),
+        floor: units.count(flood.least_offset()),
+        ceiling: units.ceiling,
+        ..Job::new(terrain.shape, terrain.moves, Ground::Costs(terrain, units.prices))
+    };
+    let shared = flood.goals.is_empty() && terrain.shape.cells() >= SHARED_FROM;
+    let mut search = Search::new(job, if shared { flood.effort.thread_count() } else { 1 })?;
+    for (cell, offset) in flood.seeds() {
+        search.seed(cell, L::from_f64(units.count(offset)))?;
+    }
+    // Looking at the goals between rounds must cost less than a round.
+    let round = if flood.goals.is_empty() { 64 } else { 1 + flood.goals.len() / 16 };
+    let unfit = search.run(round, flood.effort, |search| {
+        let counts = flood.goals.iter().map(|&goal| search.count(goal).to_f64());
+        units.bound(flood, counts.fold(f64::INFINITY, f64::min))
+    })?;
+    Ok(unfit.map_or(Ok(Tiles { search, units }), Err))
+}
+
+/// Gives each cell the number of the root that its links lead to, or -1.
+///
+/// A link is a [`Direction`](crate::Direction) as a byte; larger bytes lead nowhere. Gives `None`
+/// if the links wind too much for tiles to pay.
+pub(crate) fn spread<L: Lane>(
+    shape: Shape,
+    moves: Moves,
+    links: &[u8],
+    roots: impl Iterator<Item = (Cell, L)>,
+    effort: Effort,
+) -> Result<Option<Buffer<i32>>> {
+    let team = if shape.cells() >= SHARED_FROM { effort.thread_count() } else { 1 };
+    let mut search = Search::new(Job::new(shape, moves, Ground::Links(links)), team)?;
+    for (cell, number) in roots {
+        search.seed(cell, number)?;
+    }
+    if search.run(64, effort, |_| f64::INFINITY)?.is_some() {
+        return Ok(None);
+    }
+    let numbers = search.take_all(effort, #[inline(always)] |number| if number == L::FAR { -1 } else { number.to_i32() });
+    numbers.map(Some)
+}
