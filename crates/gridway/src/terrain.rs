@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::cell::Shape;
 use crate::costs::{Costs, Number, Summary};
 use crate::moves::Prices;
-use crate::{Cell, Grid, Moves, Travel, Zones};
+use crate::{Cell, Direction, Grid, Moves, Travel, Zones};
 
 /// A grid's costs with a query's zones laid over them, and its rules. Nothing is copied.
 ///
@@ -69,14 +69,20 @@ impl<'a> Terrain<'a> {
             return false;
         }
         // Multiples of these two irrationals spread evenly, and fall in step with no pattern.
-        let spread = |n: u64, step: u64, cells: usize| (((n * step % (1 << 32)) * cells as u64) >> 32) as usize;
+        let spread = |n: u64, step: u64, cells: usize| {
+            (((n * step % (1 << 32)) * cells as u64) >> 32) as usize
+        };
         let is_open = |x, y| self.costs.get(self.shape.index(Cell::new(x, y))).is_finite();
         let (mut open, mut roomy) = (0, 0);
         for n in 1..=SAMPLES {
-            let (x, y) = (spread(n, 0xc13f_a9a9, self.shape.width - 1), spread(n, 0x91e1_0da5, self.shape.height - 1));
+            let (x, y) = (
+                spread(n, 0xc13f_a9a9, self.shape.width - 1),
+                spread(n, 0x91e1_0da5, self.shape.height - 1),
+            );
             if is_open(x, y) {
                 open += 1;
-                roomy += usize::from(is_open(x + 1, y + 1) && is_open(x + 1, y) && is_open(x, y + 1));
+                roomy +=
+                    usize::from(is_open(x + 1, y + 1) && is_open(x + 1, y) && is_open(x, y + 1));
                 if roomy > 3 {
                     return false;
                 }
@@ -95,12 +101,7 @@ impl<'a> Terrain<'a> {
         }
         self.costs.read(start, out);
         if let Some(zones) = &self.zones {
-            zones.for_each_run(start..start + out.len(), |run, extra| {
-                let extra = T::from_f64(extra);
-                out[run.start - start..run.end - start]
-                    .iter_mut()
-                    .for_each(|cost| *cost = cost.plus(extra));
-            });
+            zones.apply(start, out);
         }
     }
 
@@ -109,11 +110,66 @@ impl<'a> Terrain<'a> {
     pub fn read_flat<T: Number>(&self, start: usize, out: &mut [T]) {
         self.costs.read_flat(start, out);
         if let Some(zones) = &self.zones {
-            zones.for_each_run(start..start + out.len(), |run, extra| {
-                if extra.is_infinite() {
-                    out[run.start - start..run.end - start].fill(T::FAR);
-                }
-            });
+            zones.close(start, out);
         }
+    }
+
+    /// Uses `read` on the rows above, at and below index `start`, each from one cell earlier.
+    /// Places that have no index are left alone.
+    #[inline(always)]
+    pub fn read_around<T, const LEN: usize>(
+        &self,
+        start: usize,
+        rows: &mut [[T; LEN]; 3],
+        read: impl Fn(usize, &mut [T]),
+    ) {
+        let (width, cells) = (self.shape.width as isize, self.shape.cells() as isize);
+        for (dy, row) in (-1..).zip(rows) {
+            let first = start as isize + dy * width - 1;
+            let inside = first.max(0)..(first + LEN as isize).min(cells);
+            if !inside.is_empty() {
+                read(
+                    inside.start as usize,
+                    &mut row[(inside.start - first) as usize..][..inside.len()],
+                );
+            }
+        }
+    }
+
+    /// For `LEN` cells from index `start` on, a bit for each direction in which a step is allowed.
+    /// Those of closed cells mean nothing. `PADDED` is `LEN + 2`.
+    #[inline(always)]
+    pub fn exits<const LEN: usize, const PADDED: usize>(&self, start: usize) -> [u8; LEN] {
+        let mut rows = [[u8::FAR; PADDED]; 3];
+        self.read_around(
+            start,
+            &mut rows,
+            #[inline(always)]
+            |start, out| self.read_flat(start, out),
+        );
+        let near = |dx: isize, dy: isize| &rows[(1 + dy) as usize][(1 + dx) as usize..][..LEN];
+        let mut exits = [0; LEN];
+        for &way in self.moves.directions() {
+            let (dx, dy) = way.offset();
+            // For a straight step the two sides are the step's own ends, which are open.
+            let (to, one, other) = (near(dx, dy), near(dx, 0), near(0, dy));
+            for n in 0..LEN {
+                let passes =
+                    self.moves.corners.passes(one[n] != u8::FAR, other[n] != u8::FAR, true);
+                exits[n] |= if (to[n] != u8::FAR) & passes { 1 << way as u8 } else { 0 };
+            }
+        }
+        // By index, a row's last cell is next to the following row's first.
+        let width = self.shape.width;
+        for (column, dx) in [(0, -1), (width - 1, 1)] {
+            let barred = (-1..=1).fold(0, |bits, dy| bits | 1 << Direction::toward(dx, dy) as u8);
+            if width == 1 {
+                exits.iter_mut().for_each(|exits| *exits &= !barred);
+            } else {
+                let first = (column + width - start % width) % width;
+                exits.iter_mut().skip(first).step_by(width).for_each(|exits| *exits &= !barred);
+            }
+        }
+        exits
     }
 }

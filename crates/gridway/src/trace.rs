@@ -38,7 +38,12 @@ impl Tracer<'_> {
 
     /// The same, and faster in corridors, given the directions that may be open from each cell, as bits.
     #[inline]
-    pub fn trace_with(&self, end: Cell, total: impl Fn(Cell) -> f64, exits: impl Fn(Cell) -> u8) -> Vec<Cell> {
+    pub fn trace_with(
+        &self,
+        end: Cell,
+        total: impl Fn(Cell) -> f64,
+        exits: impl Fn(Cell) -> u8,
+    ) -> Vec<Cell> {
         let mut points = Vec::with_capacity(16);
         let (mut cell, mut here, mut heading) = (end, total(end), None);
         while !self.is_end(cell, here) {

@@ -201,6 +201,10 @@ impl Field {
         Terrain::new(&self.grid, self.zones.clone())
     }
 
+    fn effort(&self) -> Effort<'static> {
+        Effort { threads: self.threads, watcher: None }.for_cells(self.grid.shape().cells())
+    }
+
     fn links(&self) -> Result<&[u8]> {
         get_or_try(&self.links, || links::find(self)).map(|links| &**links)
     }

@@ -4,8 +4,6 @@ mod queue;
 mod tiles;
 mod units;
 
-pub(crate) use self::tiles::spread;
-
 use self::tiles::Unfit;
 use self::units::Units;
 use crate::effort::Effort;
@@ -69,7 +67,7 @@ impl<'a> Flood<'a> {
 
     /// Searches, and lends the totals to `read`.
     pub fn run<R>(&self, read: impl FnOnce(&mut dyn Totals) -> Result<R>) -> Result<R> {
-        if self.suits_tiles() {
+        if suits_tiles(self.terrain) {
             let mut unfit = Unfit::Overflow;
             if let Some(units) = Units::<u16>::whole(self) {
                 match tiles::search(self, units)? {
@@ -83,7 +81,9 @@ impl<'a> Flood<'a> {
                     Err(why) => unfit = why,
                 }
             }
-            if let Unfit::Overflow = unfit && let Ok(mut tiles) = tiles::search(self, Units::plain(self))? {
+            if let Unfit::Overflow = unfit
+                && let Ok(mut tiles) = tiles::search(self, Units::plain(self))?
+            {
                 return read(&mut tiles);
             }
         }
@@ -91,12 +91,6 @@ impl<'a> Flood<'a> {
             Some(units) => read(&mut queue::search(self, units)?),
             None => read(&mut queue::search(self, Units::plain(self))?),
         }
-    }
-
-    fn suits_tiles(&self) -> bool {
-        let shape = self.terrain.shape;
-        let (short, long) = (shape.width.min(shape.height), shape.width.max(shape.height));
-        long <= 32 || (short >= 8 && !self.terrain.is_mostly_corridors())
     }
 
     fn least_offset(&self) -> f64 {
@@ -107,4 +101,29 @@ impl<'a> Flood<'a> {
         let offsets = self.offsets.iter().copied().chain(std::iter::repeat(0.0));
         self.sources.iter().copied().zip(offsets)
     }
+}
+
+/// Gives each cell the number of the root that its links lead to, or -1; or gives `None` on a map
+/// where going cell by cell is faster.
+///
+/// A link is a [`Direction`](crate::Direction) as a byte; larger bytes lead nowhere.
+pub(crate) fn spread(
+    terrain: &Terrain,
+    links: &[u8],
+    roots: impl Iterator<Item = (Cell, usize)> + Clone,
+    effort: Effort,
+) -> Result<Option<Buffer<i32>>> {
+    if !suits_tiles(terrain) {
+        Ok(None)
+    } else if roots.clone().all(|(_, number)| number < usize::from(u16::MAX)) {
+        tiles::spread::<u16>(terrain, links, roots, effort)
+    } else {
+        tiles::spread::<u32>(terrain, links, roots, effort)
+    }
+}
+
+/// A strip would be mostly padding, and in corridors each tile is visited many times.
+fn suits_tiles(terrain: &Terrain) -> bool {
+    let (width, height) = (terrain.shape.width, terrain.shape.height);
+    width.max(height) <= 32 || (width.min(height) >= 8 && !terrain.is_mostly_corridors())
 }

@@ -23,7 +23,8 @@ impl Units<f64> {
 impl<L: Number> Units<L> {
     /// Units for the integer type `L`, if every step is a whole number of them and small in that type.
     pub fn whole(flood: &Flood) -> Option<Self> {
-        let (terrain, Prices { mut leave, mut enter }) = (flood.terrain, flood.terrain.prices(flood.travel));
+        let (terrain, Prices { mut leave, mut enter }) =
+            (flood.terrain, flood.terrain.prices(flood.travel));
         if !terrain.moves.has_diagonals() {
             (leave[1], enter[1]) = (leave[0], enter[0]);
         }
@@ -38,7 +39,10 @@ impl<L: Number> Units<L> {
             let count = (offset - base) / unit;
             is_short(*offset, 1e12) && count <= range / 2.0 && count.trunc() * unit == offset - base
         };
-        let exact = terrain.summary.whole && is_whole(leave[1]) && is_whole(enter[1]) && is_short(unit, 4096.0);
+        let exact = terrain.summary.whole
+            && is_whole(leave[1])
+            && is_whole(enter[1])
+            && is_short(unit, 4096.0);
         (exact && dearest_step <= range / 32.0 && flood.offsets.iter().all(fits)).then(|| Self {
             base,
             unit,
@@ -50,9 +54,12 @@ impl<L: Number> Units<L> {
     /// Whether even a way through every open cell fits.
     pub fn cannot_overflow(&self, flood: &Flood) -> bool {
         let (terrain, ceiling) = (flood.terrain, self.ceiling.to_f64());
-        let largest_offset = flood.offsets.iter().fold(0.0, |most: f64, &offset| most.max(self.count(offset)));
-        let dearest_step = (self.prices.leave[1].to_f64() + self.prices.enter[1].to_f64()) * terrain.summary.most;
-        largest_offset + (terrain.shape.cells() - terrain.summary.walls) as f64 * dearest_step <= ceiling
+        let largest_offset =
+            flood.offsets.iter().fold(0.0, |most: f64, &offset| most.max(self.count(offset)));
+        let dearest_step =
+            (self.prices.leave[1].to_f64() + self.prices.enter[1].to_f64()) * terrain.summary.most;
+        largest_offset + (terrain.shape.cells() - terrain.summary.walls) as f64 * dearest_step
+            <= ceiling
     }
 
     /// A total as a count, not rounded.
@@ -68,7 +75,8 @@ impl<L: Number> Units<L> {
 
     /// The least that one cell's length of travel can count.
     pub fn least_step(&self, flood: &Flood) -> f64 {
-        (self.prices.leave[0].to_f64() + self.prices.enter[0].to_f64()) * flood.terrain.summary.least
+        (self.prices.leave[0].to_f64() + self.prices.enter[0].to_f64())
+            * flood.terrain.summary.least
     }
 
     /// The largest count that the search must get right, once a goal has been reached at `best`.

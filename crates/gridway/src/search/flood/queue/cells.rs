@@ -3,7 +3,7 @@
 use crate::costs::Number;
 use crate::simd::vectorised;
 use crate::terrain::Terrain;
-use crate::{Buffer, Direction, Result};
+use crate::{Buffer, Result};
 
 /// Cells are copied this many indices at a time, when first touched.
 pub(super) const BLOCK: usize = 256;
@@ -23,7 +23,7 @@ pub(super) struct Cells<'a, L> {
     pub totals: &'a mut [L],
     /// Empty if all open cells cost the same.
     pub costs: &'a mut [L],
-    /// A bit for each [`Direction`] in which a step is allowed.
+    /// A bit for each direction in which a step is allowed.
     pub exits: &'a mut [u8],
     pub is_loaded: &'a mut [u8],
     loaded: &'a mut Vec<u32>,
@@ -78,45 +78,8 @@ impl<L: Number> Cells<'_, L> {
             if !self.costs.is_empty() {
                 terrain.read(cells.start, &mut self.costs[cells.clone()]);
             }
-            let exits = find_exits(terrain, cells.start);
+            let exits = terrain.exits::<BLOCK, { BLOCK + 2 }>(cells.start);
             self.exits[cells.clone()].copy_from_slice(&exits[..cells.len()]);
         });
     }
-}
-
-/// The exits of the block of cells from index `start` on. Those of closed cells mean nothing.
-#[inline(always)]
-fn find_exits(terrain: &Terrain, start: usize) -> [u8; BLOCK] {
-    let (width, cells) = (terrain.shape.width, terrain.shape.cells());
-    // The rows above, here and below, with one more cell at each end.
-    let mut rows = [[u8::FAR; BLOCK + 2]; 3];
-    for (n, row) in rows.iter_mut().enumerate() {
-        let first = (start + n * width) as isize - width as isize - 1;
-        let inside = first.max(0)..(first + row.len() as isize).min(cells as isize);
-        if !inside.is_empty() {
-            terrain.read_flat(inside.start as usize, &mut row[(inside.start - first) as usize..][..inside.len()]);
-        }
-    }
-    let mut exits = [0; BLOCK];
-    let corners = terrain.moves.corners;
-    for &way in terrain.moves.directions() {
-        let (dx, dy) = way.offset();
-        let near = |dx: isize, dy: isize| &rows[(1 + dy) as usize][(1 + dx) as usize..][..BLOCK];
-        // For a straight step the two sides are the step's own ends, which are open.
-        for (((exits, &to), &one), &other) in exits.iter_mut().zip(near(dx, dy)).zip(near(dx, 0)).zip(near(0, dy)) {
-            let allowed = (to != u8::FAR) & corners.passes(one != u8::FAR, other != u8::FAR, true);
-            *exits |= if allowed { 1 << way as u8 } else { 0 };
-        }
-    }
-    // By index, a row's last cell is next to the following row's first.
-    let towards = |dx| Direction::ALL.iter().filter(|way| way.offset().0 == dx).fold(0u8, |bits, &way| bits | 1 << way as u8);
-    for (column, barred) in [(0, towards(-1)), (width - 1, towards(1))] {
-        if width == 1 {
-            exits.iter_mut().for_each(|exits| *exits &= !barred);
-        } else {
-            let first = (column + width - start % width) % width;
-            exits.iter_mut().skip(first).step_by(width).for_each(|exits| *exits &= !barred);
-        }
-    }
-    exits
 }

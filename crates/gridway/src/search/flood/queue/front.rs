@@ -149,7 +149,11 @@ impl Front {
             loop {
                 let to = from.wrapping_add_signed(rules.strides[way]);
                 cells.touch(rules.terrain, to);
-                let price = if UNIFORM { rules.uniform[way / 4] } else { rules.prices.step(cells.costs[from], cells.costs[to], way >= 4) };
+                let price = if UNIFORM {
+                    rules.uniform[way / 4]
+                } else {
+                    rules.prices.step(cells.costs[from], cells.costs[to], way >= 4)
+                };
                 let (old, arrival) = (cells.totals[to], total.plus(price));
                 let (lower, near) = (arrival < old, arrival <= threshold);
                 cells.totals[to] = std::hint::select_unpredictable(lower, arrival, old);
@@ -163,7 +167,11 @@ impl Front {
                 if !near && lower {
                     self.put_off(to, arrival);
                 }
-                tail += write_steps::<WAYS>(&mut steps[tail..], to, std::hint::select_unpredictable(lower & near, exits, 0));
+                tail += write_steps::<WAYS>(
+                    &mut steps[tail..],
+                    to,
+                    std::hint::select_unpredictable(lower & near, exits, 0),
+                );
                 break;
             }
         }
@@ -172,7 +180,6 @@ impl Front {
         self.expanded += expanded;
     }
 }
-
 
 /// Writes a step for each of `exits`, and perhaps rubbish after them, and returns their number.
 #[inline(always)]

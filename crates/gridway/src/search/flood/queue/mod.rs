@@ -33,7 +33,8 @@ pub(super) struct Reached<L: Number> {
 
 /// Searches in `units`, in which no total may overflow.
 pub(super) fn search<L: Number>(flood: &Flood, units: Units<L>) -> Result<Reached<L>> {
-    let (terrain, (memory, front)) = (flood.terrain, SPARE.try_with(RefCell::take).unwrap_or_default());
+    let (terrain, (memory, front)) =
+        (flood.terrain, SPARE.try_with(RefCell::take).unwrap_or_default());
     let mut found = Reached { memory, front, shape: terrain.shape, units };
     found.memory.reset::<L>(terrain)?;
     found.front.clear();
@@ -63,9 +64,16 @@ fn seed<L: Number>(flood: &Flood, units: &Units<L>, cells: &mut Cells<L>, front:
 }
 
 #[inline(always)]
-fn run<L: Number>(flood: &Flood, units: &Units<L>, rules: &Rules<L>, cells: &mut Cells<L>, front: &mut Front) -> Result<()> {
+fn run<L: Number>(
+    flood: &Flood,
+    units: &Units<L>,
+    rules: &Rules<L>,
+    cells: &mut Cells<L>,
+    front: &mut Front,
+) -> Result<()> {
     let (terrain, shape) = (flood.terrain, flood.terrain.shape);
-    let typical_step = (units.prices.leave[0].to_f64() + units.prices.enter[0].to_f64()) * terrain.summary.most;
+    let typical_step =
+        (units.prices.leave[0].to_f64() + units.prices.enter[0].to_f64()) * terrain.summary.most;
     let mut lead = (16.0 * typical_step).max(f64::MIN_POSITIVE);
     let mut bound = units.bound(flood, f64::INFINITY);
     let mut threshold = units.count(flood.least_offset()) + lead;
@@ -73,12 +81,21 @@ fn run<L: Number>(flood: &Flood, units: &Units<L>, rules: &Rules<L>, cells: &mut
     loop {
         if front.expanded >= next_look {
             next_look = front.expanded + flood.goals.len();
-            let goals = flood.goals.iter().map(|&goal| shape.index(goal)).filter(|goal| cells.is_loaded[goal / BLOCK] != 0);
-            bound = units.bound(flood, goals.fold(f64::INFINITY, |best, goal| best.min(cells.totals[goal].to_f64())));
+            let goals = flood
+                .goals
+                .iter()
+                .map(|&goal| shape.index(goal))
+                .filter(|goal| cells.is_loaded[goal / BLOCK] != 0);
+            bound = units.bound(
+                flood,
+                goals.fold(f64::INFINITY, |best, goal| best.min(cells.totals[goal].to_f64())),
+            );
         }
         if front.expanded > next_report {
             next_report = front.expanded + (1 << 17);
-            flood.effort.report(front.reached as f64 / (shape.cells() - terrain.summary.walls) as f64)?;
+            flood
+                .effort
+                .report(front.reached as f64 / (shape.cells() - terrain.summary.walls) as f64)?;
         }
         let wasteful = front.expanded > 2 * front.reached + 64;
         let (reached, expanded) = (front.reached - phase.0, front.expanded - phase.1);
@@ -87,13 +104,21 @@ fn run<L: Number>(flood: &Flood, units: &Units<L>, rules: &Rules<L>, cells: &mut
             lead /= 4.0;
         }
         if !front.has_steps() {
-            let Some((_, least)) = front.least(cells).filter(|least| least.1.to_f64() <= bound) else { return Ok(()) };
-            lead = if 2 * expanded <= 3 * reached + 8 { (lead * 1.5).min(f64::MAX) } else { (lead / 2.0).max(f64::MIN_POSITIVE) };
+            let Some((_, least)) = front.least(cells).filter(|least| least.1.to_f64() <= bound)
+            else {
+                return Ok(());
+            };
+            lead = if 2 * expanded <= 3 * reached + 8 {
+                (lead * 1.5).min(f64::MAX)
+            } else {
+                (lead / 2.0).max(f64::MIN_POSITIVE)
+            };
             threshold = if wasteful { f64::NEG_INFINITY } else { least.to_f64() + lead };
             phase = (front.reached, front.expanded);
             front.resume(cells, L::at_most(threshold.min(bound).max(least.to_f64())));
         }
-        let (threshold, count) = (L::at_most(threshold.min(bound)), (32 + front.expanded / 8).min(512));
+        let (threshold, count) =
+            (L::at_most(threshold.min(bound)), (32 + front.expanded / 8).min(512));
         match (terrain.moves.has_diagonals(), cells.costs.is_empty()) {
             (false, false) => front.advance::<L, 4, false>(cells, rules, threshold, count),
             (false, true) => front.advance::<L, 4, true>(cells, rules, threshold, count),
@@ -117,7 +142,11 @@ impl<L: Number> Totals for Reached<L> {
         let (counts, mut run) = (&self.memory.view::<L>().0[..self.shape.cells()], [0.0; BLOCK]);
         for start in self.memory.loaded.iter().map(|&block| block as usize * BLOCK) {
             let counts = &counts[start..counts.len().min(start + BLOCK)];
-            vectorised!(run.iter_mut().zip(counts).for_each(|(total, &count)| *total = self.units.total(count)));
+            vectorised!(
+                run.iter_mut()
+                    .zip(counts)
+                    .for_each(|(total, &count)| *total = self.units.total(count))
+            );
             visit(start, &run[..counts.len()]);
         }
     }
@@ -125,30 +154,38 @@ impl<L: Number> Totals for Reached<L> {
     fn take_all(&mut self, limit: f64, effort: Effort) -> Result<Buffer<f64>> {
         let (cells, units) = (self.shape.cells(), self.units);
         let in_place = size_of::<L>() == size_of::<f64>() && self.memory.totals.len() == cells;
-        let mut all = if in_place { std::mem::take(&mut self.memory.totals) } else { Buffer::zeroed(cells)? };
+        let mut all =
+            if in_place { std::mem::take(&mut self.memory.totals) } else { Buffer::zeroed(cells)? };
         let (counts, _, is_loaded) = self.memory.view::<L>();
         const PART: usize = 1 << 18;
-        for_each_parallel(effort.for_cells(cells).threads, all.chunks_mut(PART).enumerate(), |(part, all)| {
-            vectorised!(for (block, out) in (part * PART / BLOCK..).zip(all.chunks_mut(BLOCK)) {
-                let within = |total| if total <= limit { total } else { f64::INFINITY };
-                if is_loaded[block] == 0 {
-                    out.fill(f64::INFINITY);
-                } else if in_place {
-                    for total in out {
-                        *total = within(*total);
+        for_each_parallel(
+            effort.for_cells(cells).threads,
+            all.chunks_mut(PART).enumerate(),
+            |(part, all)| {
+                vectorised!(
+                    for (block, out) in (part * PART / BLOCK..).zip(all.chunks_mut(BLOCK)) {
+                        let within = |total| if total <= limit { total } else { f64::INFINITY };
+                        if is_loaded[block] == 0 {
+                            out.fill(f64::INFINITY);
+                        } else if in_place {
+                            for total in out {
+                                *total = within(*total);
+                            }
+                        } else {
+                            for (total, &count) in out.iter_mut().zip(&counts[block * BLOCK..]) {
+                                *total = within(units.total(count));
+                            }
+                        }
                     }
-                } else {
-                    for (total, &count) in out.iter_mut().zip(&counts[block * BLOCK..]) {
-                        *total = within(units.total(count));
-                    }
-                }
-            });
-        });
+                );
+            },
+        );
         Ok(all)
     }
 
     fn trace(&self, tracer: &Tracer, end: Cell) -> Vec<Cell> {
-        let ((totals, exits, is_loaded), shape, units) = (self.memory.view::<L>(), self.shape, self.units);
+        let ((totals, exits, is_loaded), shape, units) =
+            (self.memory.view::<L>(), self.shape, self.units);
         let total = |cell| {
             let index = shape.index(cell);
             if is_loaded[index / BLOCK] == 0 { f64::INFINITY } else { units.total(totals[index]) }

@@ -25,9 +25,13 @@ impl<L: Lane> Totals for Tiles<'_, L> {
 
     fn for_each_run(&self, visit: &mut dyn FnMut(usize, &[f64])) {
         let Search { job, workers, team } = &self.search;
-        let bands = workers[..*team].iter().flat_map(|worker| worker.used_bands.iter().map(|&band| &worker.bands[band]));
+        let bands = workers[..*team]
+            .iter()
+            .flat_map(|worker| worker.used_bands.iter().map(|&band| &worker.bands[band]));
         let (mut rows, mut run) = (Rows::new(1), [0.0; 32]);
-        for (band, tile) in bands.flat_map(|band| band.states.iter().map(move |state| (band, state.tile))) {
+        for (band, tile) in
+            bands.flat_map(|band| band.states.iter().map(move |state| (band, state.tile)))
+        {
             let cells = job.tiling.own_cells(tile);
             dispatch!(job.level, simd => {
                 rows.put(Layout::new(simd), 0, band.totals(tile));
@@ -44,30 +48,49 @@ impl<L: Lane> Totals for Tiles<'_, L> {
         self.search.take_all(
             effort,
             #[inline(always)]
-            move |count| if units.total(count) <= limit { units.total(count) } else { f64::INFINITY },
+            move |count| {
+                if units.total(count) <= limit { units.total(count) } else { f64::INFINITY }
+            },
         )
     }
 }
 
 impl<L: Lane> Search<'_, L> {
     /// Every cell's value, row by row. Large bands are freed as they are read, to keep the peak low.
-    pub(super) fn take_all<T: Pod + Send>(&mut self, effort: Effort, convert: impl Fn(L) -> T + Sync + Copy) -> Result<Buffer<T>> {
+    pub(super) fn take_all<T: Pod + Send>(
+        &mut self,
+        effort: Effort,
+        convert: impl Fn(L) -> T + Sync + Copy,
+    ) -> Result<Buffer<T>> {
         let (tiling, level, free) = (self.job.tiling, self.job.level, self.is_too_large_to_keep());
         let mut all = Buffer::zeroed(tiling.shape.cells())?;
-        let mut owned: Vec<_> = self.workers[..self.team].iter_mut().map(|worker| worker.bands.iter_mut().skip(worker.rank.0).step_by(self.team)).collect();
+        let mut owned: Vec<_> = self.workers[..self.team]
+            .iter_mut()
+            .map(|worker| worker.bands.iter_mut().skip(worker.rank.0).step_by(self.team))
+            .collect();
         let mut rest = &mut *all;
         let parts = (0..tiling.bands()).filter_map(|number| {
-            let rows = number * Tiling::<L>::BAND_ROWS..tiling.rows.min((number + 1) * Tiling::<L>::BAND_ROWS);
-            let height = tiling.own_cells(Tile { column: 0, row: rows.end - 1 }).y.end - rows.start * Tiling::<L>::PITCH;
+            let rows = number * Tiling::<L>::BAND_ROWS
+                ..tiling.rows.min((number + 1) * Tiling::<L>::BAND_ROWS);
+            let height = tiling.own_cells(Tile { column: 0, row: rows.end - 1 }).y.end
+                - rows.start * Tiling::<L>::PITCH;
             let team = owned.len();
-            Some((owned[number % team].next()?, rows, rest.split_off_mut(..height * tiling.shape.width)?))
+            Some((
+                owned[number % team].next()?,
+                rows,
+                rest.split_off_mut(..height * tiling.shape.width)?,
+            ))
         });
-        for_each_parallel(effort.for_cells(tiling.shape.cells()).threads, parts, |(band, rows, out)| {
-            dispatch!(level, simd => write_band(Layout::new(simd), &tiling, band, rows, out, convert));
-            if free {
-                *band = Band::default();
-            }
-        });
+        for_each_parallel(
+            effort.for_cells(tiling.shape.cells()).threads,
+            parts,
+            |(band, rows, out)| {
+                dispatch!(level, simd => write_band(Layout::new(simd), &tiling, band, rows, out, convert));
+                if free {
+                    *band = Band::default();
+                }
+            },
+        );
         Ok(all)
     }
 }
@@ -81,7 +104,8 @@ fn write_band<S: Simd, L: Lane, T>(
     out: &mut [T],
     convert: impl Fn(L) -> T,
 ) {
-    let (mut rows, top) = (Rows::new(STRETCH.min(tiling.columns)), tile_rows.start * Tiling::<L>::PITCH);
+    let (mut rows, top) =
+        (Rows::new(STRETCH.min(tiling.columns)), tile_rows.start * Tiling::<L>::PITCH);
     for row in tile_rows {
         for first in (0..tiling.columns).step_by(STRETCH) {
             let end = tiling.columns.min(first + STRETCH);
@@ -90,7 +114,8 @@ fn write_band<S: Simd, L: Lane, T>(
             }
             let last = tiling.own_cells(Tile { column: end - 1, row });
             for (n, y) in last.y.enumerate() {
-                let out = &mut out[(y - top) * tiling.shape.width..][first * Tiling::<L>::PITCH..last.x.end];
+                let out = &mut out[(y - top) * tiling.shape.width..]
+                    [first * Tiling::<L>::PITCH..last.x.end];
                 for (out, &value) in out.iter_mut().zip(rows.row(n)) {
                     *out = convert(value);
                 }
@@ -109,7 +134,11 @@ struct Rows<L> {
 impl<L: Lane> Rows<L> {
     fn new(tiles: usize) -> Self {
         let width = tiles * L::SIDE;
-        Self { cells: vec![L::default(); width * L::SIDE], width, tile: vec![L::default(); L::SIDE * L::SIDE] }
+        Self {
+            cells: vec![L::default(); width * L::SIDE],
+            width,
+            tile: vec![L::default(); L::SIDE * L::SIDE],
+        }
     }
 
     /// Puts a tile in place `n`, over the last column of the one before.

@@ -154,7 +154,8 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     pub fn across_border(self, vector: L::Vector<S>, side: Direction) -> L::Vector<S> {
         let (dx, dy) = side.offset();
         let across = Self::ACROSS as isize;
-        self.lanes_on(side.opposite()).select(rotate(vector, dx * (across - 1) - dy * across), self.far)
+        self.lanes_on(side.opposite())
+            .select(rotate(vector, dx * (across - 1) - dy * across), self.far)
     }
 
     /// The lanes whose blocks touch the tile's edge on `side`.

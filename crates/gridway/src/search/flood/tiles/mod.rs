@@ -19,8 +19,8 @@ use self::layout::Lane;
 use self::layout::Layout;
 use self::store::Tiling;
 use self::worker::Worker;
-use super::{Flood, KEPT_BYTES};
 use super::units::Units;
+use super::{Flood, KEPT_BYTES};
 use crate::cell::Shape;
 use crate::effort::Effort;
 use crate::moves::Prices;
@@ -89,7 +89,9 @@ impl<'a, L: Lane> Job<'a, L> {
     #[inline(always)]
     fn least_to_goal(&self, cells: &Rect) -> f64 {
         let Some((goals, least_step)) = &self.goals else { return 0.0 };
-        let gap = |a: &std::ops::Range<usize>, b: &std::ops::Range<usize>| (a.start.max(b.start) + 1).saturating_sub(a.end.min(b.end));
+        let gap = |a: &std::ops::Range<usize>, b: &std::ops::Range<usize>| {
+            (a.start.max(b.start) + 1).saturating_sub(a.end.min(b.end))
+        };
         self.moves.open_distance(gap(&cells.x, &goals.x), gap(&cells.y, &goals.y)) * least_step
     }
 }
@@ -105,7 +107,8 @@ struct Search<'a, L: Lane> {
 impl<'a, L: Lane> Search<'a, L> {
     fn new(job: Job<'a, L>, team: usize) -> Result<Self> {
         let team = team.min(job.tiling.bands());
-        let mut search = Self { job, workers: SPARE_WORKERS.try_with(RefCell::take).unwrap_or_default(), team };
+        let mut search =
+            Self { job, workers: SPARE_WORKERS.try_with(RefCell::take).unwrap_or_default(), team };
         search.workers.resize_with(team.max(search.workers.len()), Worker::default);
         for (rank, worker) in search.workers[..team].iter_mut().enumerate() {
             worker.start(&search.job, (rank, team))?;
@@ -139,12 +142,18 @@ impl<'a, L: Lane> Search<'a, L> {
     }
 
     /// Works in rounds until no tile waits. Each round asks `bound` which tiles still matter.
-    fn run(&mut self, round: usize, effort: Effort, bound: impl Fn(&Self) -> f64) -> Result<Option<Unfit>> {
+    fn run(
+        &mut self,
+        round: usize,
+        effort: Effort,
+        bound: impl Fn(&Self) -> f64,
+    ) -> Result<Option<Unfit>> {
         let all_tiles = self.job.tiling.columns * self.job.tiling.rows;
         let mut next_report = 1 << 14;
         while self.sum(Worker::waiting) > 0 {
             self.round(round, bound(self))?;
-            let (tiles, sweeps) = (self.sum(|worker| worker.tiles), self.sum(|worker| worker.sweeps));
+            let (tiles, sweeps) =
+                (self.sum(|worker| worker.tiles), self.sum(|worker| worker.sweeps));
             if self.sum(|worker| worker.overflowed.into()) > 0 {
                 return Ok(Some(Unfit::Overflow));
             }
@@ -193,7 +202,8 @@ impl<L: Lane> Drop for Search<'_, L> {
     fn drop(&mut self) {
         if !self.is_too_large_to_keep() && !std::thread::panicking() {
             self.workers.iter_mut().for_each(Worker::finish::<L>);
-            let _ = SPARE_WORKERS.try_with(|spare| spare.replace(std::mem::take(&mut self.workers)));
+            let _ =
+                SPARE_WORKERS.try_with(|spare| spare.replace(std::mem::take(&mut self.workers)));
         }
     }
 }
@@ -204,10 +214,14 @@ pub(super) struct Tiles<'a, L: Lane> {
     units: Units<L>,
 }
 
-pub(super) fn search<'a, L: Lane>(flood: &Flood<'a>, units: Units<L>) -> Result<Result<Tiles<'a, L>, Unfit>> {
+pub(super) fn search<'a, L: Lane>(
+    flood: &Flood<'a>,
+    units: Units<L>,
+) -> Result<Result<Tiles<'a, L>, Unfit>> {
     let terrain = flood.terrain;
     let job = Job {
-        goals: Rect::around(flood.goals.iter().copied()).map(|goals| (goals, units.least_step(flood))),
+        goals: Rect::around(flood.goals.iter().copied())
+            .map(|goals| (goals, units.least_step(flood))),
         floor: units.count(flood.least_offset()),
         ceiling: units.ceiling,
         ..Job::new(terrain.shape, terrain.moves, Ground::Costs(terrain, units.prices))
@@ -226,25 +240,26 @@ pub(super) fn search<'a, L: Lane>(flood: &Flood<'a>, units: Units<L>) -> Result<
     Ok(unfit.map_or(Ok(Tiles { search, units }), Err))
 }
 
-/// Gives each cell the number of the root that its links lead to, or -1.
-///
-/// A link is a [`Direction`](crate::Direction) as a byte; larger bytes lead nowhere. Gives `None`
-/// if the links wind too much for tiles to pay.
-pub(crate) fn spread<L: Lane>(
-    shape: Shape,
-    moves: Moves,
+/// See [`super::spread`].
+pub(super) fn spread<L: Lane>(
+    terrain: &Terrain,
     links: &[u8],
-    roots: impl Iterator<Item = (Cell, L)>,
+    roots: impl Iterator<Item = (Cell, usize)>,
     effort: Effort,
 ) -> Result<Option<Buffer<i32>>> {
-    let team = if shape.cells() >= SHARED_FROM { effort.thread_count() } else { 1 };
-    let mut search = Search::new(Job::new(shape, moves, Ground::Links(links)), team)?;
+    let team = if terrain.shape.cells() >= SHARED_FROM { effort.thread_count() } else { 1 };
+    let mut search =
+        Search::new(Job::new(terrain.shape, terrain.moves, Ground::Links(links)), team)?;
     for (cell, number) in roots {
-        search.seed(cell, number)?;
+        search.seed(cell, L::from_f64(number as f64))?;
     }
     if search.run(64, effort, |_| f64::INFINITY)?.is_some() {
         return Ok(None);
     }
-    let numbers = search.take_all(effort, #[inline(always)] |number| if number == L::FAR { -1 } else { number.to_i32() });
+    let numbers = search.take_all(
+        effort,
+        #[inline(always)]
+        |number| if number == L::FAR { -1 } else { number.to_i32() },
+    );
     numbers.map(Some)
 }

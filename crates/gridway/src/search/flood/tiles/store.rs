@@ -37,7 +37,13 @@ impl<L: Lane> Tiling<L> {
 
     pub fn new(shape: Shape, lanes: usize) -> Self {
         let count = |cells: usize| (cells - 1).div_ceil(Self::PITCH).max(1);
-        Self { shape, columns: count(shape.width), rows: count(shape.height), lanes, lane: PhantomData }
+        Self {
+            shape,
+            columns: count(shape.width),
+            rows: count(shape.height),
+            lanes,
+            lane: PhantomData,
+        }
     }
 
     pub fn bands(&self) -> usize {
@@ -48,8 +54,18 @@ impl<L: Lane> Tiling<L> {
     #[inline(always)]
     pub fn locate(&self, cell: Cell) -> (Tile, usize) {
         let pitches = |cells: usize| (cells as u32 / Self::PITCH as u32) as usize;
-        let tile = Tile { column: pitches(cell.x).min(self.columns - 1), row: pitches(cell.y).min(self.rows - 1) };
-        (tile, place::<L>(self.lanes, cell.x - tile.column * Self::PITCH, cell.y - tile.row * Self::PITCH))
+        let tile = Tile {
+            column: pitches(cell.x).min(self.columns - 1),
+            row: pitches(cell.y).min(self.rows - 1),
+        };
+        (
+            tile,
+            place::<L>(
+                self.lanes,
+                cell.x - tile.column * Self::PITCH,
+                cell.y - tile.row * Self::PITCH,
+            ),
+        )
     }
 
     /// All the cells of the grid that are in `tile`.
@@ -113,7 +129,11 @@ impl Band {
 
     /// A tile's state and totals, which start as `FAR`.
     #[inline(always)]
-    pub fn touch<L: Lane>(&mut self, tiling: &Tiling<L>, tile: Tile) -> Result<(&mut State, &mut [L])> {
+    pub fn touch<L: Lane>(
+        &mut self,
+        tiling: &Tiling<L>,
+        tile: Tile,
+    ) -> Result<(&mut State, &mut [L])> {
         if self.states.is_empty() {
             self.make_room(tiling)?;
         }
@@ -124,7 +144,8 @@ impl Band {
             *slot = self.states.len() as u32;
         }
         let slot = *slot as usize - 1;
-        let totals = &mut bytemuck::cast_slice_mut(&mut self.totals)[slot * L::SIDE * L::SIDE..][..L::SIDE * L::SIDE];
+        let totals = &mut bytemuck::cast_slice_mut(&mut self.totals)[slot * L::SIDE * L::SIDE..]
+            [..L::SIDE * L::SIDE];
         if is_new {
             totals.fill(L::FAR);
         }

@@ -17,7 +17,6 @@ pub(super) enum Weights<'a, L> {
     Eight(&'a [L]),
 }
 
-
 impl<S: Simd, L: Lane> Layout<S, L> {
     /// Lowers `totals` until no step within the tile can, and returns the number of sweeps.
     ///
@@ -32,11 +31,17 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     }
 
     #[inline(always)]
-    fn settle_with<const WAYS: usize>(self, totals: &mut [L], weights: &[L], heading: (i8, i8)) -> usize {
+    fn settle_with<const WAYS: usize>(
+        self,
+        totals: &mut [L],
+        weights: &[L],
+        heading: (i8, i8),
+    ) -> usize {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let (totals, weights) = (&mut totals[..Self::CELLS], &weights[..WAYS * Self::CELLS]);
+                let (totals, weights) =
+                    (&mut totals[..Self::CELLS], &weights[..WAYS * Self::CELLS]);
                 let mut sweeps = 0;
                 loop {
                     // Sweep with the news; along an axis where it has no direction, take turns.
@@ -61,7 +66,11 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     /// Offers every cell a step from each neighbour, moving by `DX` along rows and `DY` between
     /// them, and says whether any total fell.
     #[inline(always)]
-    fn sweep<const WAYS: usize, const DX: isize, const DY: isize>(self, totals: &mut [L], weights: &[L]) -> bool {
+    fn sweep<const WAYS: usize, const DX: isize, const DY: isize>(
+        self,
+        totals: &mut [L],
+        weights: &[L],
+    ) -> bool {
         let nth = |n: usize, count: usize, step: isize| if step > 0 { n } else { count - 1 - n };
         let back = if DY > 0 { Direction::North } else { Direction::South };
         let mut behind = self.row_beyond(totals, back);
@@ -101,11 +110,16 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         let mut best = rows[1][x];
         if WAYS == 1 {
             let cost = self.get(weights, x);
-            let others = self.beside(rows[1], x, DX).min(rows[(1 + DY) as usize][x]).min(rows[(1 - DY) as usize][x]);
+            let others = self
+                .beside(rows[1], x, DX)
+                .min(rows[(1 + DY) as usize][x])
+                .min(rows[(1 - DY) as usize][x]);
             best = best.min(L::add_costs(others, cost));
             return best.min(L::add_costs(self.beside(rows[1], x, -DX), cost));
         }
-        let order = const { [(DX, DY), (-DX, DY), (DX, 0), (0, DY), (-DX, -DY), (0, -DY), (DX, -DY), (-DX, 0)] };
+        let order = const {
+            [(DX, DY), (-DX, DY), (DX, 0), (0, DY), (-DX, -DY), (0, -DY), (DX, -DY), (-DX, 0)]
+        };
         unroll!(n in 8 => {
             let (dx, dy) = order[n];
             let way = Direction::toward(dx, dy) as usize;
@@ -119,12 +133,23 @@ impl<S: Simd, L: Lane> Layout<S, L> {
 
     /// Fills `weights` with the price of each step from `WAYS` directions, or `FAR` if it is not allowed.
     #[inline(always)]
-    pub fn price_steps<const WAYS: usize>(self, costs: &[L], prices: Prices<L>, corners: Corners, weights: &mut [L]) {
+    pub fn price_steps<const WAYS: usize>(
+        self,
+        costs: &[L],
+        prices: Prices<L>,
+        corners: Corners,
+        weights: &mut [L],
+    ) {
         let mut north = self.row_beyond(costs, Direction::North);
         let mut row = self.row(costs, 0);
         for y in 0..Self::HIGH {
-            let south = if y + 1 < Self::HIGH { self.row(costs, y + 1) } else { self.row_beyond(costs, Direction::South) };
-            let weights = &mut weights[y * WIDE * WAYS * Self::LANES..][..WIDE * WAYS * Self::LANES];
+            let south = if y + 1 < Self::HIGH {
+                self.row(costs, y + 1)
+            } else {
+                self.row_beyond(costs, Direction::South)
+            };
+            let weights =
+                &mut weights[y * WIDE * WAYS * Self::LANES..][..WIDE * WAYS * Self::LANES];
             unroll!(x in WIDE => unroll!(way in WAYS => {
                 let (dx, dy) = Direction::ALL[way].offset();
                 let kind = usize::from(Direction::ALL[way].is_diagonal());

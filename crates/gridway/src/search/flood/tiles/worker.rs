@@ -85,7 +85,13 @@ impl Worker {
 
     /// Reads its letters, then visits up to `visits` tiles through which a way may cost at most `bound`.
     #[inline(always)]
-    pub fn work<S: Simd, L: Lane>(&mut self, layout: Layout<S, L>, job: &Job<L>, visits: usize, bound: f64) -> Result<()> {
+    pub fn work<S: Simd, L: Lane>(
+        &mut self,
+        layout: Layout<S, L>,
+        job: &Job<L>,
+        visits: usize,
+        bound: f64,
+    ) -> Result<()> {
         while let Some(Letter { to, side, border }) = self.inbox.pop() {
             let border = bytemuck::cast_slice(&border);
             match side {
@@ -94,10 +100,13 @@ impl Worker {
             }
         }
         let mut left = visits;
-        while left > 0 && let Some(Reverse(entry)) = self.queue.pop() {
+        while left > 0
+            && let Some(Reverse(entry)) = self.queue.pop()
+        {
             let number = entry as u32 & ((1 << TILE_BITS) - 1);
             let columns = job.tiling.columns as u32;
-            let tile = Tile { column: (number % columns) as usize, row: (number / columns) as usize };
+            let tile =
+                Tile { column: (number % columns) as usize, row: (number / columns) as usize };
             let state = self.touch(job, tile)?.0;
             if queue_entry(job, tile, state.waiting) != entry {
                 continue;
@@ -117,7 +126,14 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn visit<S: Simd, L: Lane>(&mut self, layout: Layout<S, L>, job: &Job<L>, tile: Tile, sides: u8, bound: f64) -> Result<()> {
+    fn visit<S: Simd, L: Lane>(
+        &mut self,
+        layout: Layout<S, L>,
+        job: &Job<L>,
+        tile: Tile,
+        sides: u8,
+        bound: f64,
+    ) -> Result<()> {
         let (number, cells) = (tile.row * job.tiling.columns + tile.column, Layout::<S, L>::CELLS);
         let part = number % CACHED;
         let costs = &mut bytemuck::cast_slice_mut(&mut self.costs)[part * cells..][..cells];
@@ -126,7 +142,10 @@ impl Worker {
         }
         let weights = weigh(layout, job, costs, bytemuck::cast_slice_mut(&mut self.weights));
         let from = |side: Direction| (sides >> side as u8 & 1) as i8;
-        let heading = (from(Direction::West) - from(Direction::East), from(Direction::North) - from(Direction::South));
+        let heading = (
+            from(Direction::West) - from(Direction::East),
+            from(Direction::North) - from(Direction::South),
+        );
         let totals = self.bands[super::Tiling::<L>::band(tile)].touch(&job.tiling, tile)?.1;
         let sweeps = layout.settle(totals, weights, heading);
         self.sweeps += sweeps;
@@ -143,15 +162,24 @@ impl Worker {
 
     /// Hands the border on one side of `tile` to the neighbour that shares it.
     #[inline(always)]
-    fn send<S: Simd, L: Lane>(&mut self, layout: Layout<S, L>, job: &Job<L>, tile: Tile, side: Direction) -> Result<()> {
+    fn send<S: Simd, L: Lane>(
+        &mut self,
+        layout: Layout<S, L>,
+        job: &Job<L>,
+        tile: Tile,
+        side: Direction,
+    ) -> Result<()> {
         let Some(to) = job.tiling.neighbour(tile, side) else { return Ok(()) };
-        let Some(totals) = self.bands[super::Tiling::<L>::band(tile)].totals(tile) else { return Ok(()) };
+        let Some(totals) = self.bands[super::Tiling::<L>::band(tile)].totals(tile) else {
+            return Ok(());
+        };
         // A border fills at most eight vectors of 64 bytes, or sixteen narrower ones.
         let mut letter = [0u64; 64];
         let border = bytemuck::cast_slice_mut(&mut letter);
         let mut least = layout.far;
         for n in 0..Layout::<S, L>::border_len(side) {
-            let vector = layout.across_border(layout.get(totals, Layout::<S, L>::border_vector(side, n)), side);
+            let vector = layout
+                .across_border(layout.get(totals, Layout::<S, L>::border_vector(side, n)), side);
             layout.set(border, n, vector);
             least = least.min(vector);
         }
@@ -166,7 +194,14 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn receive<S: Simd, L: Lane>(&mut self, layout: Layout<S, L>, job: &Job<L>, tile: Tile, travel: Direction, border: &[L]) -> Result<()> {
+    fn receive<S: Simd, L: Lane>(
+        &mut self,
+        layout: Layout<S, L>,
+        job: &Job<L>,
+        tile: Tile,
+        travel: Direction,
+        border: &[L],
+    ) -> Result<()> {
         let side = travel.opposite();
         let totals = self.touch(job, tile)?.1;
         let mut least = layout.far;
@@ -184,7 +219,12 @@ impl Worker {
                 Direction::North => edge.y.end = edge.y.start + 1,
                 _ => edge.y.start = edge.y.end - 1,
             }
-            self.wake(job, tile, least.reduce_min().to_f64() + job.least_to_goal(&edge), 1 << side as u8)?;
+            self.wake(
+                job,
+                tile,
+                least.reduce_min().to_f64() + job.least_to_goal(&edge),
+                1 << side as u8,
+            )?;
         }
         Ok(())
     }
@@ -201,7 +241,11 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn touch<L: Lane>(&mut self, job: &Job<L>, tile: Tile) -> Result<(&mut super::store::State, &mut [L])> {
+    fn touch<L: Lane>(
+        &mut self,
+        job: &Job<L>,
+        tile: Tile,
+    ) -> Result<(&mut super::store::State, &mut [L])> {
         let number = super::Tiling::<L>::band(tile);
         let band = &mut self.bands[number];
         if band.states.is_empty() {
@@ -228,7 +272,8 @@ fn load<S: Simd, L: Lane>(layout: Layout<S, L>, job: &Job<L>, tile: Tile, out: &
         out.fill(L::FAR);
     }
     for y in 0..cells.y.len() {
-        let (start, row) = (first + y * shape.width, &mut out[Layout::<S, L>::plain_row(y)..][..L::SIDE]);
+        let (start, row) =
+            (first + y * shape.width, &mut out[Layout::<S, L>::plain_row(y)..][..L::SIDE]);
         // The first call has a known length, which makes it a few instructions.
         if cells.x.len() == L::SIDE {
             job.ground.read(start, row);
@@ -240,14 +285,27 @@ fn load<S: Simd, L: Lane>(layout: Layout<S, L>, job: &Job<L>, tile: Tile, out: &
 }
 
 #[inline(always)]
-fn weigh<'a, S: Simd, L: Lane>(layout: Layout<S, L>, job: &Job<L>, costs: &'a [L], weights: &'a mut [L]) -> Weights<'a, L> {
+fn weigh<'a, S: Simd, L: Lane>(
+    layout: Layout<S, L>,
+    job: &Job<L>,
+    costs: &'a [L],
+    weights: &'a mut [L],
+) -> Weights<'a, L> {
     let costs = &costs[..Layout::<S, L>::CELLS];
     match job.ground {
-        Ground::Costs(_, prices) if !job.moves.has_diagonals() && prices.leave[0] == L::default() && prices.enter[0] == L::ONE => {
+        Ground::Costs(_, prices)
+            if !job.moves.has_diagonals()
+                && prices.leave[0] == L::default()
+                && prices.enter[0] == L::ONE =>
+        {
             return Weights::Entry(costs);
         }
-        Ground::Costs(_, prices) if job.moves.has_diagonals() => layout.price_steps::<8>(costs, prices, job.moves.corners, weights),
-        Ground::Costs(_, prices) => layout.price_steps::<4>(costs, prices, job.moves.corners, weights),
+        Ground::Costs(_, prices) if job.moves.has_diagonals() => {
+            layout.price_steps::<8>(costs, prices, job.moves.corners, weights)
+        }
+        Ground::Costs(_, prices) => {
+            layout.price_steps::<4>(costs, prices, job.moves.corners, weights)
+        }
         Ground::Links(_) if job.moves.has_diagonals() => layout.price_links::<8>(costs, weights),
         Ground::Links(_) => layout.price_links::<4>(costs, weights),
     }
