@@ -67,7 +67,7 @@ macro_rules! cost_values {
             fn narrow(self) -> (u8, bool) {
                 let rounder = (1u64 << (Self::MANTISSA_DIGITS - 1)) as Self;
                 let rounded = if self < 255.0 { self } else { 255.0 } + rounder;
-                let fits = (rounded - rounder == self) & (self >= 0.0) & (self < 255.0);
+                let fits = (rounded - rounder == self) & (0.0..255.0).contains(&self);
                 (rounded.to_bits() as u8, fits | (self == Self::INFINITY))
             }
         })+
