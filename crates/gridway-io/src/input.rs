@@ -19,6 +19,7 @@ pub(crate) const BLOCK: usize = 1 << 17;
 pub struct Input<'a> {
     path: PathBuf,
     source: Box<dyn Source>,
+    is_file: bool,
     len: u64,
     position: u64,
     /// The bytes read so far, and how often the reader will go over the file.
@@ -39,7 +40,9 @@ impl<'a> Input<'a> {
         }
         let opened = File::open(path).and_then(|file| Ok((file.metadata()?, file)));
         match opened.map_err(|error| Error::from(error).in_file(path))? {
-            (about, file) if about.is_file() => Ok(Self::new(path, Box::new(file), about.len())),
+            (about, file) if about.is_file() => {
+                Ok(Self { is_file: true, ..Self::new(path, Box::new(file), about.len()) })
+            }
             (_, pipe) => Self::drain(path, pipe),
         }
     }
@@ -57,7 +60,15 @@ impl<'a> Input<'a> {
     }
 
     fn new(path: &Path, source: Box<dyn Source>, len: u64) -> Self {
-        Self { path: path.into(), source, len, position: 0, progress: (0, 1), watcher: None }
+        Self {
+            path: path.into(),
+            source,
+            is_file: false,
+            len,
+            position: 0,
+            progress: (0, 1),
+            watcher: None,
+        }
     }
 
     fn drain(path: &Path, mut pipe: impl Read) -> Result<Self> {
@@ -75,11 +86,20 @@ impl<'a> Input<'a> {
     pub(crate) fn open_beside(&self, relative: &Path) -> Result<Self> {
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let path = folder.unwrap_or(Path::new(".")).join(relative);
+        // A file must not make us wait on a pipe, or read a device without end.
+        if path.metadata().is_ok_and(|about| !about.is_file()) {
+            return Err(Error::content("this is not a regular file").in_file(&path));
+        }
         Ok(Self { watcher: self.watcher, ..Self::open(path)? })
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether it lies in a folder, where other files may belong to it.
+    pub(crate) fn is_file(&self) -> bool {
+        self.is_file
     }
 
     pub(crate) fn len(&self) -> u64 {

@@ -9,13 +9,16 @@ mod error;
 mod georeference;
 mod input;
 pub mod judge;
+mod list;
 mod map;
 mod output;
 mod raster;
+mod table;
 
 pub use error::{Cause, Error, Result, Spelling};
 pub use georeference::Georeference;
 pub use input::Input;
+pub use list::{Expected, Pair, Pairs, PointRow, Points, read_pairs, read_points};
 pub use map::{Format, Legend, LoadOptions, Map, Spaces, Terrain, load};
 pub use output::{Output, save};
 pub use raster::{Raster, RasterFormat, write_number};

@@ -1,10 +1,17 @@
 //! Map files to grids, one module for each format.
 
+mod csv;
 mod detect;
+mod esri;
+mod image;
 mod legend;
 mod moving_ai;
+mod npy;
+mod numbers;
 mod options;
 mod palette;
+mod pixels;
+mod ros;
 mod symbols;
 mod text;
 
@@ -55,7 +62,12 @@ impl Map {
             match format {
                 Format::Text => text::read(input, options).map(drawn),
                 Format::MovingAi => moving_ai::read(input, options).map(drawn),
-                _ => Err(Error::content(format!("cannot read the {format} format"))),
+                Format::Csv => csv::read(input, options).map(bare),
+                Format::Npy => npy::read(input, options).map(bare),
+                Format::Image => image::read(input, options).map(bare),
+                Format::Ros => ros::read(input, options).map(bare),
+                Format::Esri => esri::read(input, options)
+                    .map(|(grid, place)| Self { georeference: Some(place), ..bare(grid) }),
             }
         })?;
         Ok(Self { grid: map.grid.with_moves(options.moves_in(map.format))?, ..map })

@@ -1,0 +1,9 @@
+//! Lists of points and of queries.
+
+mod pairs;
+mod points;
+mod scenario;
+mod sheet;
+
+pub use self::pairs::{Expected, Pair, Pairs, read_pairs};
+pub use self::points::{PointRow, Points, read_points};

@@ -1,0 +1,225 @@
+//! NumPy arrays.
+//!
+//! The header is read here because the NPY crates allocate whatever length it claims, and parse
+//! it with a grammar that takes exponential time on nested brackets.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use bytemuck::Pod;
+use gridway::{Buffer, CostValue, Grid, Zero};
+use half::f16;
+
+use super::numbers::Numbers;
+use super::{LoadOptions, advise, check_size};
+use crate::error::{Setting, quote};
+use crate::input::BLOCK;
+use crate::{Error, Input, Result};
+
+/// The most of a Fortran-order array that is held while it is turned into rows, in bytes.
+const BAND: usize = 32 << 20;
+
+struct Header {
+    /// The type without its byte order, such as `f4`.
+    dtype: String,
+    swapped: bool,
+    by_columns: bool,
+    width: usize,
+    height: usize,
+    data_start: u64,
+}
+
+pub(super) fn read(input: &mut Input, options: &LoadOptions) -> Result<Grid> {
+    let header = Header::read(input)?;
+    match header.dtype.as_str() {
+        "u1" => header.read_as::<u8>(input, options),
+        "u2" => header.read_as::<u16>(input, options),
+        "u4" => header.read_as::<u32>(input, options),
+        "u8" => header.read_as::<u64>(input, options),
+        "i1" => header.read_as::<i8>(input, options),
+        "i2" => header.read_as::<i16>(input, options),
+        "i4" => header.read_as::<i32>(input, options),
+        "i8" => header.read_as::<i64>(input, options),
+        "f4" => header.read_as::<f32>(input, options),
+        "f8" => header.read_as::<f64>(input, options),
+        "f2" => {
+            let nodata = options.nodata.map(|nodata| f16::from_f64(nodata).to_f64());
+            let options = LoadOptions { nodata, ..options.clone() };
+            header.read_converted(input, &options, |bits| f16::from_bits(bits).to_f64())
+        }
+        "b1" => header.read_as::<u8>(input, &for_booleans(options)?),
+        "f12" | "f16" => Err(Error::content(
+            "the array holds long doubles, whose layout differs between machines; save it as float64",
+        )),
+        other => Err(Error::content(format!(
+            "costs must be integers or floats, but the array's type is {}",
+            quote(other.as_bytes())
+        ))),
+    }
+}
+
+/// The options for an array of 0 and 1, once they say which of the two is a wall.
+fn for_booleans(options: &LoadOptions) -> Result<LoadOptions> {
+    let named = |digit| options.legend.cost(digit).is_some();
+    if !named('0') && !named('1') && options.zero != Some(Zero::Wall) {
+        return Err(Error::content("a boolean array may mark either the walls or the open cells")
+            .remedy(Setting::Legend("1=wall".into()), "if True is a wall")
+            .remedy(Setting::Legend("0=wall".into()), "if True is open"));
+    }
+    let mut options = options.clone();
+    if !named('0') && options.zero != Some(Zero::Wall) {
+        options.legend.insert('0', 1.0)?;
+    }
+    Ok(options)
+}
+
+impl Header {
+    fn read(input: &mut Input) -> Result<Self> {
+        let head = input.head(1 << 12)?;
+        let (start, len) = match head.strip_prefix(b"\x93NUMPY") {
+            Some(&[1, _, a, b, ..]) => (10, u32::from_le_bytes([a, b, 0, 0])),
+            Some(&[2 | 3, _, a, b, c, d, ..]) => (12, u32::from_le_bytes([a, b, c, d])),
+            _ => return Err(Error::content("this is not an NPY file of version 1, 2 or 3")),
+        };
+        let data_start = start as u64 + u64::from(len);
+        let text =
+            String::from_utf8_lossy(&head[start..data_start.min(head.len() as u64) as usize]);
+        let text: String = text.replace('"', "'").split_whitespace().collect();
+        let value = |key: &str| Some(text.split_once(&format!("'{key}':"))?.1);
+        if value("descr").is_some_and(|descr| descr.starts_with('[')) {
+            return Err(Error::content(
+                "costs must be integers or floats, but the array holds records",
+            ));
+        }
+        let fields = || {
+            let descr = value("descr")?.strip_prefix('\'')?.split_once('\'')?.0;
+            let order: bool =
+                value("fortran_order")?.split([',', '}']).next()?.to_lowercase().parse().ok()?;
+            let shape = value("shape")?.strip_prefix('(')?.split_once(')')?.0.split_terminator(',');
+            // Python 2 wrote an L after long integers.
+            let shape: Option<Vec<usize>> =
+                shape.map(|len| len.trim_end_matches('L').parse().ok()).collect();
+            Some((descr, order, shape?))
+        };
+        let (descr, fortran_order, shape) =
+            fields().ok_or_else(|| Error::content("the NPY header is damaged or cut short"))?;
+        let [height, width] = shape[..] else {
+            return Err(Error::content(format!(
+                "a map has two dimensions, rows and columns, but the array's shape is {shape:?}"
+            )));
+        };
+        Ok(Self {
+            dtype: descr.trim_start_matches(['<', '>', '|', '=']).into(),
+            swapped: descr.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' }),
+            by_columns: fortran_order && width.min(height) > 1,
+            width,
+            height,
+            data_start,
+        })
+    }
+
+    fn read_as<T: CostValue + Pod>(
+        &self,
+        input: &mut Input,
+        options: &LoadOptions,
+    ) -> Result<Grid> {
+        if !options.legend.is_empty() {
+            let nodata = options.nodata.map(T::nearest);
+            return self.read_converted(
+                input,
+                &LoadOptions { nodata, ..options.clone() },
+                T::widen,
+            );
+        }
+        self.check_length::<T>(input)?;
+        let mut builder = options.builder(self.width, self.height)?;
+        self.for_each_piece(input, |piece: &[T]| {
+            builder.push(piece).map_err(|error| advise(error.into(), |_| None))
+        })?;
+        Ok(builder.finish()?)
+    }
+
+    fn read_converted<T: Pod>(
+        &self,
+        input: &mut Input,
+        options: &LoadOptions,
+        convert: impl Fn(T) -> f64,
+    ) -> Result<Grid> {
+        self.check_length::<T>(input)?;
+        let mut numbers = Numbers::new(self.width, self.height, options)?;
+        self.for_each_piece(input, |piece: &[T]| {
+            piece.chunks(2048).try_for_each(|piece| {
+                numbers.pending.extend(piece.iter().map(|&value| convert(value)));
+                numbers.apply_legend(0);
+                numbers.flush()
+            })
+        })?;
+        numbers.finish()
+    }
+
+    fn check_length<T>(&self, input: &Input) -> Result<()> {
+        let held = input.len().saturating_sub(self.data_start) / size_of::<T>() as u64;
+        check_size(self.width, self.height, held)?;
+        if held > (self.width * self.height) as u64 {
+            return Err(Error::content("the file holds more values than its header promises"));
+        }
+        Ok(())
+    }
+
+    /// Gives the values to `take` in the order of rows, and in this machine's byte order.
+    fn for_each_piece<T: Pod>(
+        &self,
+        input: &mut Input,
+        mut take: impl FnMut(&[T]) -> Result<()>,
+    ) -> Result<()> {
+        let (width, height) = (self.width, self.height);
+        let mut read = |first: usize, values: &mut [T]| -> Result<()> {
+            input.seek(SeekFrom::Start(self.data_start + first as u64 * size_of::<T>() as u64))?;
+            input.read_exact(bytemuck::cast_slice_mut(values))?;
+            if self.swapped {
+                values.iter_mut().for_each(|value| bytemuck::bytes_of_mut(value).reverse());
+            }
+            Ok(())
+        };
+        if !self.by_columns {
+            let (cells, most) = (width * height, BLOCK / size_of::<T>());
+            let mut piece = Buffer::zeroed(most.min(cells))?;
+            return (0..cells).step_by(most).try_for_each(|first| {
+                let piece = &mut piece[..most.min(cells - first)];
+                read(first, piece)?;
+                take(piece)
+            });
+        }
+        // A band of rows takes one read for each column, so it must be tall enough to repay that.
+        let band_rows = (BAND / size_of::<T>() / width).max(4096 / size_of::<T>()).min(height);
+        let strip_rows = (64 / size_of::<T>()).min(band_rows);
+        let (mut band, mut strip) =
+            (Buffer::zeroed(band_rows * width)?, Buffer::zeroed(strip_rows * width)?);
+        for top in (0..height).step_by(band_rows) {
+            let rows = band_rows.min(height - top);
+            let band = &mut band[..rows * width];
+            let run = if rows == height { band.len() } else { rows };
+            for (x, column) in band.chunks_mut(run).enumerate() {
+                read(x * height + top, column)?;
+            }
+            for y in (0..rows).step_by(strip_rows) {
+                let strip = &mut strip[..strip_rows.min(rows - y) * width];
+                transpose(&band[y..], rows, strip, width);
+                take(strip)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Fills `rows`, each `width` long, from `columns` that start `stride` apart.
+fn transpose<T: Copy>(columns: &[T], stride: usize, rows: &mut [T], width: usize) {
+    // Few enough columns at a time to stay in the cache even when the stride is a power of two.
+    const GROUP: usize = 8;
+    for left in (0..width).step_by(GROUP) {
+        for (y, row) in rows.chunks_exact_mut(width).enumerate() {
+            for (x, value) in row[left..].iter_mut().take(GROUP).enumerate() {
+                *value = columns[(left + x) * stride + y];
+            }
+        }
+    }
+}
