@@ -1,7 +1,8 @@
 //! Dangers to keep away from.
 
-use crate::Cell;
 use crate::error::words;
+use crate::numbers::check;
+use crate::{Cell, MAX_COST, Result};
 
 /// Cells to keep away from. Its zone is every cell within `radius` of one of them.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +31,16 @@ impl Hazard {
     /// The same zone, dearer by `penalty` instead of forbidden.
     pub fn with_penalty(self, penalty: f64) -> Self {
         Self { penalty: Some(penalty), ..self }
+    }
+
+    /// Refuses a negative radius, a penalty that is negative or above [`MAX_COST`], and NaN.
+    ///
+    /// Every query does this, and checks that the cells are in its grid.
+    pub fn check(&self) -> Result<()> {
+        check("a hazard's radius", self.radius, self.radius >= 0.0, "0 or more")?;
+        let penalty = self.penalty.unwrap_or(0.0);
+        let valid = (0.0..=MAX_COST).contains(&penalty);
+        check("a hazard's penalty", penalty, valid, "from 0 to 1e280").map(drop)
     }
 }
 

@@ -30,7 +30,7 @@ impl Query<'_> {
         goals: &[Cell],
         solve: impl Fn(&Trip) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        match self.with_trip(terrain, starts, goals, solve, |_| Ok(None)) {
+        match self.with_trip(terrain, starts, goals, solve, |_, _| Ok(None)) {
             Err(Error::NoRoute(_)) => Ok(None),
             other => other,
         }
@@ -43,7 +43,7 @@ impl Query<'_> {
         goals: &[Cell],
         solve: impl Fn(&Trip) -> Result<Option<T>>,
     ) -> Result<T> {
-        let explain = |trip: &Trip| Err(why_not(trip)?.into());
+        let explain = |usable: &Trip, asked: &Trip| Err(why_not(usable, asked)?.into());
         // With `closest`, only a budget below zero leaves no route.
         self.with_trip(&self.terrain()?, starts, goals, solve, explain)?
             .ok_or(Reason::OverBudget.into())
@@ -57,16 +57,16 @@ impl Query<'_> {
         starts: &[Cell],
         goals: &[Cell],
         solve: impl Fn(&Trip) -> Result<Option<T>>,
-        give_up: impl FnOnce(&Trip) -> Result<Option<T>>,
+        give_up: impl FnOnce(&Trip, &Trip) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let limit = self.limit()?;
-        let (starts, wanted) =
+        let (placed, wanted) =
             (self.place(terrain, starts, "starts")?, self.place(terrain, goals, "goals")?);
-        self.refuse_walls(&starts, End::Start)?;
+        self.refuse_walls(&placed, End::Start)?;
         if !self.closest {
             self.refuse_walls(&wanted, End::Goal)?;
         }
-        let starts = &usable(terrain, &starts, End::Start)?;
+        let starts = &usable(terrain, &placed, End::Start)?;
         let goals = &if self.closest {
             wanted.iter().copied().filter(|&goal| terrain.is_open(goal)).collect()
         } else {
@@ -79,18 +79,19 @@ impl Query<'_> {
             None if self.closest => {
                 solve(&Trip { goals: &nearest_reachable(&trip, &wanted)?, ..trip })
             }
-            None => give_up(&trip),
+            None => give_up(&trip, &Trip { starts: &placed, goals: &wanted, ..trip }),
             answer => Ok(answer),
         }
     }
 }
 
-fn why_not(trip: &Trip) -> Result<Reason> {
+/// Why `trip` has no route. `asked` also has the endpoints that are in forbidden zones.
+fn why_not(trip: &Trip, asked: &Trip) -> Result<Reason> {
     if trip.limit.is_finite() && reaches_past_limit(trip)? {
         return Ok(Reason::OverBudget);
     }
     let forbids = trip.terrain.zones.as_ref().is_some_and(|zones| zones.forbid_any());
-    let bare = Trip { terrain: &Terrain::new(trip.grid, None), ..*trip };
+    let bare = Trip { terrain: &Terrain::new(trip.grid, None), ..*asked };
     Ok(if forbids && bare.is_possible()? { Reason::HazardsBlock } else { Reason::WalledOff })
 }
 

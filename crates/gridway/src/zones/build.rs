@@ -29,7 +29,6 @@ impl<'a> Danger<'a> {
         metric: Option<Metric>,
         radius: f64,
     ) -> Result<Self> {
-        check("a hazard's radius", radius, radius >= 0.0, "0 or more")?;
         cells.iter().try_for_each(|&cell| grid.shape().check(cell))?;
         let usual = if grid.frame().is_some() { Metric::Euclidean } else { Metric::Steps };
         let metric = match metric.unwrap_or(usual) {
@@ -87,14 +86,13 @@ impl Zones {
     pub(crate) fn new(grid: &Grid, hazards: &[Hazard], effort: Effort) -> Result<Self> {
         let (mut forbidding, mut dear, mut all_penalties) = (Vec::new(), Vec::new(), 0.0);
         for hazard in hazards {
+            hazard.check()?;
             let danger = Danger::new(grid, &hazard.cells, hazard.metric, hazard.radius)?;
             match hazard.penalty {
                 None => forbidding.push(danger),
                 Some(0.0) => {}
                 Some(penalty) => {
-                    let valid = (0.0..=MAX_COST).contains(&penalty);
-                    all_penalties +=
-                        check("a hazard's penalty", penalty, valid, "from 0 to 1e280")?;
+                    all_penalties += penalty;
                     dear.push((danger, penalty));
                 }
             }

@@ -1,0 +1,50 @@
+//! Routes that end as near to their goals as they can.
+
+use gridway::{Cell, Grid, Reason};
+
+use crate::oracle::random;
+use crate::oracle::{WALL, assert_close, at_every_level, at_most, for_each_seed};
+use crate::snap::square_between;
+
+#[test]
+fn the_route_ends_at_the_nearest_reachable_cell_and_the_cheapest_of_those() {
+    for_each_seed(500, |rng| {
+        let map = random::map_with_travellers(rng);
+        let hazards = random::hazards(rng, &map);
+        let (grid, world) = (map.grid(), map.world(&hazards));
+        let count = random::pick(rng, &[1, 1, 1, 3, 20]);
+        let (starts, goals) = (random::ends(rng, &map, &world), random::cells(rng, &map, count));
+        let totals = world.costs_from(&starts);
+        let budget = random::budget(rng, &totals);
+        let query = grid.query().avoid(&hazards).max_cost(budget).closest(true);
+        let found = at_every_level(|| query.route(&starts, &goals));
+        assert_eq!(
+            query.route_cost(&starts, &goals).unwrap(),
+            found.as_ref().ok().map(|route| route.cost())
+        );
+
+        let gap = |cell| goals.iter().map(|&goal| square_between(cell, goal)).min();
+        let in_reach = |&cell: &Cell| {
+            let total = totals[world.index(cell)];
+            total != WALL && at_most(total, budget.unwrap_or(WALL))
+        };
+        let least = world.cells().filter(in_reach).map(gap).min();
+        let mut nearest: Vec<_> =
+            world.cells().filter(in_reach).filter(|&cell| Some(gap(cell)) == least).collect();
+        if nearest.is_empty() {
+            nearest.clone_from(&starts);
+        }
+        map.check_route(&found, &hazards, &starts, &nearest, budget);
+    });
+}
+
+#[test]
+fn a_budget_below_zero_reaches_nothing() {
+    let grid = Grid::from_costs(3, 1, &[1.0, 2.0, WALL]).unwrap();
+    let within = |budget| {
+        grid.query().closest(true).max_cost(budget).route(&[Cell::new(0, 0)], &[Cell::new(2, 0)])
+    };
+    assert_close(within(2.0).unwrap().cost(), 2.0);
+    assert_eq!(within(1.9).unwrap().goal(), Cell::new(0, 0));
+    assert_eq!(within(-1.0), Err(Reason::OverBudget.into()));
+}

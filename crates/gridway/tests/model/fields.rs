@@ -1,0 +1,237 @@
+//! Fields, with their owners, next steps and routes.
+
+use fastrand::Rng;
+use gridway::{Cell, Direction, Error, Field, Grid, Hazard, Reason, Travel};
+
+use crate::oracle::random::{self, Costs, Layout};
+use crate::oracle::{Map, WALL, World, at_every_level, at_most, close, for_each_seed};
+
+/// A field to ask for, and what it must be.
+pub struct Case {
+    map: Map,
+    world: World,
+    hazards: Vec<Hazard>,
+    travel: Travel,
+    sources: Vec<Cell>,
+    offsets: Option<Vec<f64>>,
+    budget: Option<f64>,
+    /// Without the budget.
+    totals: Vec<f64>,
+}
+
+impl Case {
+    pub fn new(rng: &mut Rng, map: &Map) -> Self {
+        let hazards = random::hazards(rng, map);
+        let world = map.world(&hazards);
+        let travel = random::pick(rng, &[Travel::From, Travel::To]);
+        let mut sources = random::ends(rng, map, &world);
+        if rng.u8(..12) == 0 {
+            sources.extend(world.cells().filter(|&cell| world.is_open(cell) && rng.bool()));
+        }
+        let scale = random::pick(rng, &[1.0, 1.0, 0.37, 1e4, 1e9]);
+        let offsets: Option<Vec<_>> = (rng.u8(..3) == 0)
+            .then(|| sources.iter().map(|_| f64::from(rng.i8(-30..30)) * scale).collect());
+        let offset = |number: usize| offsets.as_ref().map_or(0.0, |offsets| offsets[number]);
+        let seeds: Vec<_> =
+            sources.iter().enumerate().map(|(number, &cell)| (cell, offset(number))).collect();
+        let totals = world.field(travel, &seeds);
+        // Near zero, rounding in a sum with a negative offset is beyond a relative tolerance.
+        let budget = random::budget(rng, &totals)
+            .filter(|budget| offsets.is_none() || budget.abs() > 1e-3 * scale);
+        Self { map: map.clone(), world, hazards, travel, sources, offsets, budget, totals }
+    }
+
+    pub fn ask(&self, grid: &Grid, threads: usize) -> gridway::Result<Field> {
+        let query = grid.query().avoid(&self.hazards).max_cost(self.budget).threads(threads);
+        query.field(self.travel, &self.sources, self.offsets.as_deref())
+    }
+
+    pub fn check(&self, rng: &mut Rng, found: gridway::Result<Field>) {
+        let (bare, from) = (self.map.world(&[]), self.travel == Travel::From);
+        let refusal = if self.sources.iter().any(|&source| !bare.is_open(source)) {
+            Some(if from { Reason::StartBlocked } else { Reason::GoalBlocked })
+        } else if self.sources.iter().all(|&source| !self.world.is_open(source)) {
+            Some(if from { Reason::StartInHazard } else { Reason::GoalInHazard })
+        } else {
+            None
+        };
+        match (found, refusal) {
+            (Err(Error::NoRoute(why)), Some(reason)) => assert_eq!(why.reason, reason),
+            (Ok(field), None) => {
+                self.check_costs(&field);
+                self.check_links(&field);
+                (0..4).for_each(|_| self.check_route(&field, random::cell(rng, &self.map)));
+            }
+            (found, refusal) => panic!("found {found:?}, expected {refusal:?}"),
+        }
+    }
+
+    fn offset(&self, source: i32) -> f64 {
+        self.offsets.as_ref().map_or(0.0, |offsets| offsets[source as usize])
+    }
+
+    /// A negative offset can cancel a sum, which leaves the rounding of the larger numbers.
+    #[track_caller]
+    fn assert_same(&self, found: f64, expected: f64, cell: Cell) {
+        let lift =
+            -2.0 * self.offsets.iter().flatten().fold(0.0, |least, &offset| offset.min(least));
+        let same =
+            close(found, expected) || (lift > 0.0 && (found - expected).abs() <= 1e-12 * lift);
+        assert!(same, "found {found:?} at {cell}, expected {expected:?}");
+    }
+
+    fn check_costs(&self, field: &Field) {
+        let singly: Vec<_> = self.world.cells().map(|cell| (cell, field.cost(cell))).collect();
+        let reached: Vec<_> = singly.iter().copied().filter(|&(_, cost)| cost != WALL).collect();
+        assert!(field.reached().eq(reached));
+        assert!(field.costs().unwrap().iter().eq(singly.iter().map(|(_, cost)| cost)));
+        for (&(cell, cost), &total) in singly.iter().zip(&self.totals) {
+            let affordable = at_most(total, self.budget.unwrap_or(WALL));
+            self.assert_same(cost, if affordable { total } else { WALL }, cell);
+        }
+    }
+
+    /// Each next step is a cheapest one and keeps the owner, and following them ends at that owner.
+    fn check_links(&self, field: &Field) {
+        let (world, costs, owners) = (&self.world, field.costs().unwrap(), field.owners().unwrap());
+        let steps: Vec<Option<Direction>> = field.next_steps().unwrap().collect();
+        let mut followers = vec![Vec::new(); costs.len()];
+        let mut arrived = Vec::new();
+        for (index, cell) in world.cells().enumerate() {
+            let (cost, owner) = (costs[index], owners[index]);
+            if cost == WALL {
+                assert_eq!((owner, steps[index]), (-1, None), "at {cell}");
+            } else if let Some(step) = steps[index] {
+                let next = cell.step(step);
+                let (from, to) =
+                    if self.travel == Travel::From { (next, cell) } else { (cell, next) };
+                let price = world
+                    .step_cost(from, to)
+                    .unwrap_or_else(|| panic!("no step {step:?} at {cell}"));
+                self.assert_same(costs[world.index(next)] + price, cost, cell);
+                assert_eq!(owners[world.index(next)], owner, "at {cell}");
+                followers[world.index(next)].push(index);
+            } else {
+                assert_eq!(self.sources[owner as usize], cell);
+                self.assert_same(self.offset(owner), cost, cell);
+                arrived.push(index);
+            }
+        }
+        while let Some(index) = arrived.pop() {
+            arrived.append(&mut followers[index]);
+        }
+        assert!(followers.iter().all(Vec::is_empty), "next steps run in a circle");
+    }
+
+    fn check_route(&self, field: &Field, cell: Cell) {
+        let route = match field.route(cell) {
+            Ok(route) => route,
+            Err(Error::NoRoute(why)) => {
+                return assert_eq!(why.reason, self.reason(field, cell), "at {cell}");
+            }
+            Err(error) => panic!("{error}"),
+        };
+        let owner = field.owners().unwrap()[self.world.index(cell)];
+        let mut ends = [self.sources[owner as usize], cell];
+        if self.travel == Travel::To {
+            ends.reverse();
+        }
+        assert_eq!([route.start(), route.goal()], ends);
+        assert_eq!(route.cost(), field.cost(cell));
+        self.assert_same(self.offset(owner) + self.world.replay(&route), route.cost(), cell);
+    }
+
+    fn reason(&self, field: &Field, cell: Cell) -> Reason {
+        assert_eq!(field.cost(cell), WALL);
+        let (starts, goals) = match self.travel {
+            Travel::From => (&self.sources[..], &[cell][..]),
+            Travel::To => (&[cell][..], &self.sources[..]),
+        };
+        let cut_short = self
+            .totals
+            .iter()
+            .any(|&total| total != WALL && !at_most(total, self.budget.unwrap_or(WALL)));
+        match self.map.answer(&self.hazards, starts, goals, None) {
+            Ok(_) | Err(Reason::WalledOff | Reason::HazardsBlock) if cut_short => {
+                Reason::OverBudget
+            }
+            answer => answer.unwrap_err(),
+        }
+    }
+}
+
+fn check_a_field(rng: &mut Rng, map: &Map) {
+    let (case, grid, cell) = (Case::new(rng, map), map.grid(), random::cell(rng, map));
+    let mut threads = 1;
+    at_every_level(|| {
+        threads = 3 - threads;
+        case.ask(&grid, threads).map(|field| everything(&field, cell))
+    })
+    .ok();
+    case.check(rng, case.ask(&grid, 1));
+}
+
+/// All that a field says, to the last bit.
+fn everything(field: &Field, cell: Cell) -> impl PartialEq + std::fmt::Debug + use<> {
+    let bits: Vec<_> = field.costs().unwrap().iter().map(|cost| cost.to_bits()).collect();
+    let steps: Vec<_> = field.next_steps().unwrap().collect();
+    (bits, field.owners().unwrap().to_vec(), steps, field.route(cell))
+}
+
+#[test]
+fn every_rule_with_every_kind_of_cost() {
+    let all_moves = random::all_moves();
+    for_each_seed(2, |rng| {
+        for (&moves, costs) in
+            all_moves.iter().flat_map(|moves| Costs::ALL.map(|costs| (moves, costs)))
+        {
+            let (shape, layout) = (random::shape(rng), random::pick(rng, &Layout::ALL));
+            let map = Map { moves, ..random::map_of(rng, shape, layout, costs) };
+            check_a_field(rng, &map);
+        }
+    });
+}
+
+#[test]
+fn any_map_with_any_traveller() {
+    for_each_seed(400, |rng| {
+        let map = random::map_with_travellers(rng);
+        check_a_field(rng, &map);
+    });
+}
+
+#[test]
+fn a_field_large_enough_for_threads_is_the_same_on_one() {
+    for_each_seed(2, |rng| {
+        let (layout, costs) =
+            (random::pick(rng, &Layout::ALL[..5]), random::pick(rng, &Costs::ALL));
+        let map =
+            Map { moves: random::moves(rng), ..random::map_of(rng, (1100, 1000), layout, costs) };
+        let (grid, world) = (map.grid(), map.ground());
+        let sources: Vec<_> =
+            random::cells(rng, &map, 30).into_iter().filter(|&cell| world.is_open(cell)).collect();
+        let [one, two] =
+            [1, 2].map(|threads| grid.query().threads(threads).field_from(&sources).unwrap());
+        let cell = random::cell(rng, &map);
+        assert!(everything(&one, cell) == everything(&two, cell));
+        let expected = world.costs_from(&sources);
+        assert!(
+            two.costs()
+                .unwrap()
+                .iter()
+                .zip(expected)
+                .all(|(&found, expected)| close(found, expected))
+        );
+    });
+}
+
+#[test]
+fn bad_offsets_are_refused() {
+    let grid = Grid::from_costs(2, 1, &[1, 1]).unwrap();
+    let with =
+        |offsets: &[f64]| grid.query().field(Travel::From, &[Cell::new(0, 0)], Some(offsets));
+    assert!(matches!(with(&[0.0, 1.0]), Err(Error::WrongCount { .. })));
+    for offset in [f64::NAN, WALL, -WALL] {
+        assert!(matches!(with(&[offset]), Err(Error::BadSetting { .. })));
+    }
+}

@@ -1,0 +1,13 @@
+//! The whole model against the oracle, on seeded random cases and at every SIMD level.
+
+mod closest;
+mod edits;
+mod fields;
+mod grids;
+#[path = "../oracle/mod.rs"]
+mod oracle;
+mod routes;
+mod safest;
+mod snap;
+mod travellers;
+mod zones;

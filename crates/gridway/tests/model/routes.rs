@@ -1,0 +1,154 @@
+//! Single routes, batches, and the reasons for having none.
+
+use fastrand::Rng;
+use gridway::{Cell, Error, Frame, Grid, Hazard, Moves, NoRoute, Reason};
+
+use crate::oracle::random::{self, Costs, Layout};
+use crate::oracle::{Map, WALL, assert_close, at_every_level, for_each_seed};
+
+fn check_a_route(rng: &mut Rng, map: &Map) {
+    let hazards = random::hazards(rng, map);
+    let (grid, world) = (map.grid(), map.world(&hazards));
+    let (starts, goals) = (random::ends(rng, map, &world), random::ends(rng, map, &world));
+    let totals = world.costs_from(&starts);
+    let tempting = if rng.bool() { &totals[..] } else { &[world.route_cost(&starts, &goals)] };
+    let budget = random::budget(rng, tempting);
+
+    let query = grid.query().avoid(&hazards).max_cost(budget);
+    let (route, cost) =
+        at_every_level(|| (query.route(&starts, &goals), query.route_cost(&starts, &goals)));
+    map.check_route(&route, &hazards, &starts, &goals, budget);
+    assert_eq!(cost.unwrap(), route.ok().map(|route| route.cost()));
+}
+
+#[test]
+fn every_rule_with_every_kind_of_cost() {
+    let all_moves = random::all_moves();
+    for_each_seed(2, |rng| {
+        for (&moves, costs) in
+            all_moves.iter().flat_map(|moves| Costs::ALL.map(|costs| (moves, costs)))
+        {
+            let (shape, layout) = (random::shape(rng), random::pick(rng, &Layout::ALL));
+            let map = Map { moves, ..random::map_of(rng, shape, layout, costs) };
+            check_a_route(rng, &map);
+        }
+    });
+}
+
+#[test]
+fn any_map_with_any_traveller() {
+    for_each_seed(600, |rng| {
+        let map = random::map_with_travellers(rng);
+        check_a_route(rng, &map);
+    });
+}
+
+#[test]
+fn a_route_does_not_depend_on_earlier_queries_or_on_threads() {
+    for_each_seed(80, |rng| {
+        let map = random::map(rng);
+        let (used, world) = (map.grid(), map.ground());
+        for _ in 0..8 {
+            let (starts, goals) =
+                (random::ends(rng, &map, &world), random::ends(rng, &map, &world));
+            let hazards = random::hazards(rng, &map);
+            let ask = |grid: &Grid, threads| {
+                grid.query().avoid(&hazards).threads(threads).route(&starts, &goals)
+            };
+            let fresh =
+                std::thread::scope(|scope| scope.spawn(|| ask(&map.grid(), 1)).join().unwrap());
+            assert_eq!(ask(&used, 2), fresh);
+        }
+    });
+}
+
+#[test]
+fn a_batch_gives_each_pair_its_own_answer() {
+    for_each_seed(60, |rng| {
+        let map = random::map_with_travellers(rng);
+        let (grid, hazards) = (map.grid(), random::hazards(rng, &map));
+        let pairs: Vec<_> =
+            (0..30).map(|_| (random::cell(rng, &map), random::cell(rng, &map))).collect();
+        let query =
+            grid.query().avoid(&hazards).closest(rng.bool()).snap(rng.bool().then_some(2.0));
+        let singly: Vec<_> =
+            pairs.iter().map(|&(start, goal)| query.route(&[start], &[goal]).ok()).collect();
+        let costs: Vec<_> =
+            singly.iter().map(|route| route.as_ref().map_or(WALL, |route| route.cost())).collect();
+        for threads in [1, 2] {
+            assert_eq!(query.threads(threads).routes(&pairs).unwrap(), singly);
+            assert_eq!(query.threads(threads).route_costs(&pairs).unwrap(), costs);
+        }
+    });
+}
+
+#[test]
+fn a_route_on_an_empty_grid_turns_at_most_once() {
+    for_each_seed(400, |rng| {
+        let ((width, height), cost) =
+            (random::shape(rng), random::pick(rng, &[1.0, 1.0, 3.0, 0.1, 0.0]));
+        let (moves, cell_size) = (random::moves(rng), random::cell_size(rng));
+        let map = Map { moves, cell_size, ..Map::new(width, height, vec![cost; width * height]) };
+        let (grid, start, goal) = (map.grid(), random::cell(rng, &map), random::cell(rng, &map));
+        let direct = grid.route(start, goal).unwrap();
+        let from = grid.field_from(&[start]).unwrap().route(goal).unwrap();
+        let to = grid.field_to(&[goal]).unwrap().route(start).unwrap();
+        for route in [direct, from, to] {
+            assert!(route.waypoints().len() <= 3, "{route:?} with {moves:?}");
+        }
+    });
+}
+
+#[test]
+fn whole_sums_are_exact_past_every_integer_width() {
+    for cost in [251u64, 65_535, 16_777_217, (1 << 31) - 1, (1 << 32) + 1, (1 << 40) + 1] {
+        for (width, height) in [(700, 1), (1, 700), (300, 40)] {
+            let mut costs = vec![cost; width * height];
+            costs[0] = 1;
+            let grid = Grid::from_costs(width, height, &costs).unwrap();
+            let (start, goal) = (Cell::new(0, 0), Cell::new(width - 1, height - 1));
+            let found = at_every_level(|| {
+                [
+                    grid.route(start, goal).unwrap().cost(),
+                    grid.field_from(&[start]).unwrap().cost(goal),
+                ]
+            });
+            assert_eq!(found, [(cost * (width + height - 2) as u64) as f64; 2]);
+        }
+    }
+}
+
+#[test]
+fn twenty_steps_of_a_twentieth_fit_a_budget_of_one() {
+    let grid = Grid::from_costs(22, 1, &[1; 22]).unwrap().with_frame(Frame::new(0.05)).unwrap();
+    let to = |x| grid.query().max_cost(1.0).route(&[Cell::new(0, 0)], &[Cell::new(x, 0)]);
+    assert_close(to(20).unwrap().cost(), 1.0);
+    assert_eq!(to(21), Err(Reason::OverBudget.into()));
+}
+
+#[test]
+fn a_route_that_goes_nowhere_is_one_free_cell() {
+    let grid = Grid::from_costs(1, 1, &[7]).unwrap().with_moves(Moves::EIGHT).unwrap();
+    let route = grid.route(Cell::new(0, 0), Cell::new(0, 0)).unwrap();
+    assert_eq!((route.cost(), route.length(), route.cells().count()), (0.0, 0.0, 1));
+}
+
+#[test]
+fn an_endpoint_on_a_wall_is_named_even_beside_usable_ones() {
+    let grid = Grid::from_costs(3, 1, &[1.0, 1.0, WALL]).unwrap();
+    let [a, b, wall] = [0, 1, 2].map(|x| Cell::new(x, 0));
+    let blocked = |reason| Err(Error::NoRoute(NoRoute { reason, cell: Some(wall) }));
+    assert_eq!(grid.query().route(&[a, wall], &[b]), blocked(Reason::StartBlocked));
+    assert_eq!(grid.query().route(&[a], &[b, wall]), blocked(Reason::GoalBlocked));
+    assert!(matches!(grid.route(a, Cell::new(3, 0)), Err(Error::OutsideGrid { .. })));
+    assert_eq!(grid.query().route(&[], &[a]), Err(Error::Empty("starts")));
+}
+
+#[test]
+fn hazards_are_to_blame_when_they_cover_the_only_start_that_could_arrive() {
+    let grid = Grid::from_costs(4, 1, &[1.0, WALL, 1.0, 1.0]).unwrap();
+    let [shut_in, covered, goal] = [0, 2, 3].map(|x| Cell::new(x, 0));
+    let hazards = [Hazard::new([covered], 0.0)];
+    let found = grid.query().avoid(&hazards).route(&[shut_in, covered], &[goal]);
+    assert_eq!(found, Err(Reason::HazardsBlock.into()));
+}

@@ -1,0 +1,190 @@
+//! Travellers, zones and the reasons for having no route, by brute force.
+
+use gridway::{
+    Cell, Error, Frame, Grid, GridBuilder, Hazard, Metric, Moves, Reason, Result, Route, Traveller,
+    Zero,
+};
+
+use super::{WALL, World, assert_close, at_most};
+
+/// All that makes a grid.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub width: usize,
+    pub height: usize,
+    /// Row by row, before any traveller. Zero is a free cell.
+    pub costs: Vec<f64>,
+    pub moves: Moves,
+    /// Present if the grid has a frame.
+    pub cell_size: Option<f64>,
+    /// Each is applied to the grid that the one before gave.
+    pub travellers: Vec<Traveller>,
+}
+
+impl Map {
+    /// With four moves, no frame and no traveller.
+    pub fn new(width: usize, height: usize, costs: Vec<f64>) -> Self {
+        assert_eq!(costs.len(), width * height);
+        Self { width, height, costs, moves: Moves::FOUR, cell_size: None, travellers: Vec::new() }
+    }
+
+    /// The engine's grid for this map.
+    pub fn grid(&self) -> Grid {
+        let mut builder = GridBuilder::new(self.width, self.height).unwrap().zero(Some(Zero::Free));
+        builder.push(&self.costs).unwrap();
+        let mut grid = builder.finish().unwrap().with_moves(self.moves).unwrap();
+        if let Some(cell_size) = self.cell_size {
+            grid = grid.with_frame(Frame::new(cell_size)).unwrap();
+        }
+        self.travellers.iter().fold(grid, |grid, traveller| match *traveller {
+            Traveller::Clearance(radius) => grid.with_clearance(radius).unwrap(),
+            Traveller::Footprint { width, height } => grid.with_footprint(width, height).unwrap(),
+        })
+    }
+
+    /// The cells as a point sees them, without hazards.
+    pub fn ground(&self) -> World {
+        let Self { width, height, moves, .. } = *self;
+        let (costs, cell_size) = (self.costs.clone(), self.cell_size.unwrap_or(1.0));
+        World { width, height, costs, moves, cell_size }
+    }
+
+    /// The cells as the traveller sees them, with the zones of `hazards`.
+    pub fn world(&self, hazards: &[Hazard]) -> World {
+        let mut world = self.ground();
+        let room = world.costs.iter().map(|&cost| if cost == WALL { 0.0 } else { 1.0 }).collect();
+        let room = self.least_under_traveller(room, 0.0);
+        for ((cost, room), extra) in world.costs.iter_mut().zip(room).zip(self.extras(hazards)) {
+            *cost = if room == 0.0 { WALL } else { *cost + extra };
+        }
+        world
+    }
+
+    /// What `hazards` add to each cell's cost: infinity where it is forbidden.
+    pub fn extras(&self, hazards: &[Hazard]) -> Vec<f64> {
+        let mut extras = vec![0.0; self.costs.len()];
+        for hazard in hazards {
+            for (extra, distance) in
+                extras.iter_mut().zip(self.distances(&hazard.cells, hazard.metric))
+            {
+                if distance != WALL && at_most(distance, hazard.radius) {
+                    *extra += hazard.penalty.unwrap_or(WALL);
+                }
+            }
+        }
+        extras
+    }
+
+    /// The traveller's distance in map units, at each cell, from the nearest of `dangers`.
+    pub fn distances(&self, dangers: &[Cell], metric: Option<Metric>) -> Vec<f64> {
+        let ground = self.ground();
+        let usual = if self.cell_size.is_some() { Metric::Euclidean } else { Metric::Steps };
+        let nearest = |measure: fn(f64, f64) -> f64| -> Vec<f64> {
+            let from =
+                |a: Cell, b: &Cell| measure(a.x.abs_diff(b.x) as f64, a.y.abs_diff(b.y) as f64);
+            let least = |cell| dangers.iter().map(|danger| from(cell, danger)).fold(WALL, f64::min);
+            ground.cells().map(least).collect()
+        };
+        let cells = match metric.unwrap_or(usual) {
+            Metric::Steps => ground.steps_from(dangers),
+            Metric::Manhattan => nearest(|dx, dy| dx + dy),
+            Metric::Chebyshev => nearest(f64::max),
+            Metric::Euclidean => nearest(|dx, dy| (dx * dx + dy * dy).sqrt()),
+        };
+        self.least_under_traveller(
+            cells.iter().map(|cells| cells * ground.cell_size).collect(),
+            WALL,
+        )
+    }
+
+    /// For each cell, the least of `values` over the cells that the traveller overlaps there.
+    fn least_under_traveller(&self, values: Vec<f64>, outside: f64) -> Vec<f64> {
+        let ground = self.ground();
+        self.travellers.iter().fold(values, |values, &traveller| {
+            let offsets = overlapped(traveller, ground.cell_size);
+            let value = |cell: Cell, &(dx, dy): &(isize, isize)| {
+                let (x, y) = (cell.x.wrapping_add_signed(dx), cell.y.wrapping_add_signed(dy));
+                if x < self.width && y < self.height { values[y * self.width + x] } else { outside }
+            };
+            let least =
+                |cell| offsets.iter().map(|offset| value(cell, offset)).fold(WALL, f64::min);
+            ground.cells().map(least).collect()
+        })
+    }
+
+    /// The cost of the cheapest route, or the reason that there is none.
+    pub fn answer(
+        &self,
+        hazards: &[Hazard],
+        starts: &[Cell],
+        goals: &[Cell],
+        max_cost: Option<f64>,
+    ) -> Result<f64, Reason> {
+        let (bare, world, budget) =
+            (self.world(&[]), self.world(hazards), max_cost.unwrap_or(WALL));
+        let on_wall = |cells: &[Cell]| cells.iter().any(|&cell| !bare.is_open(cell));
+        let in_zone = |cells: &[Cell]| cells.iter().all(|&cell| !world.is_open(cell));
+        let totals = world.costs_from(starts);
+        let cost = goals.iter().map(|&goal| totals[world.index(goal)]).fold(WALL, f64::min);
+        Err(if on_wall(starts) {
+            Reason::StartBlocked
+        } else if on_wall(goals) {
+            Reason::GoalBlocked
+        } else if in_zone(starts) {
+            Reason::StartInHazard
+        } else if in_zone(goals) {
+            Reason::GoalInHazard
+        } else if cost != WALL && at_most(cost, budget) {
+            return Ok(cost);
+        } else if totals.iter().any(|&total| total != WALL && !at_most(total, budget)) {
+            Reason::OverBudget
+        } else if bare.route_cost(starts, goals) == WALL {
+            Reason::WalledOff
+        } else {
+            Reason::HazardsBlock
+        })
+    }
+
+    /// Checks that `found` is a cheapest route that can be walked, or the right reason for none.
+    #[track_caller]
+    pub fn check_route(
+        &self,
+        found: &Result<Route>,
+        hazards: &[Hazard],
+        starts: &[Cell],
+        goals: &[Cell],
+        max_cost: Option<f64>,
+    ) {
+        match (found, self.answer(hazards, starts, goals, max_cost)) {
+            (Ok(route), Ok(cost)) => {
+                assert!(
+                    starts.contains(&route.start()) && goals.contains(&route.goal()),
+                    "{route:?}"
+                );
+                assert_close(route.cost(), cost);
+                assert_close(self.world(hazards).replay(route), cost);
+            }
+            (Err(Error::NoRoute(why)), Err(reason)) => assert_eq!(why.reason, reason),
+            (found, expected) => panic!("found {found:?}, expected {expected:?}"),
+        }
+    }
+}
+
+/// The offsets of the cells that a traveller overlaps.
+fn overlapped(traveller: Traveller, cell_size: f64) -> Vec<(isize, isize)> {
+    let block = |x: std::ops::Range<isize>, y: std::ops::Range<isize>| {
+        x.flat_map(move |dx| y.clone().map(move |dy| (dx, dy)))
+    };
+    match traveller {
+        Traveller::Footprint { width, height } => {
+            block(0..width as isize, 0..height as isize).collect()
+        }
+        Traveller::Clearance(radius) => {
+            let most = (radius / cell_size) as isize + 2;
+            let gap = |cells: isize| (cells.abs() as f64 - 0.5).max(0.0) * cell_size;
+            block(-most..most + 1, -most..most + 1)
+                .filter(|&(dx, dy)| (dx, dy) == (0, 0) || !at_most(radius, gap(dx).hypot(gap(dy))))
+                .collect()
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Seeded maps and queries, drawn where faults are likely.
+
+use std::f64::consts::SQRT_2;
+
+use fastrand::Rng;
+use gridway::{Cell, Corners, Hazard, Metric, Moves, Neighbours, StepCost, Traveller};
+
+use super::{Map, WALL, World};
+
+pub const METRICS: [Metric; 4] =
+    [Metric::Steps, Metric::Manhattan, Metric::Chebyshev, Metric::Euclidean];
+
+/// One of `choices`.
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+/// Every kind of rule: the neighbours, corners and step cost in full, and the diagonals that differ in kind.
+pub fn all_moves() -> Vec<Moves> {
+    let mut all = Vec::new();
+    for step_cost in [StepCost::Entry, StepCost::Mean] {
+        all.push(Moves { step_cost, ..Moves::FOUR });
+        for corners in [Corners::Avoid, Corners::Cut, Corners::Squeeze] {
+            for diagonal in [SQRT_2, 1.0, 1.5, 2.0] {
+                all.push(Moves { neighbours: Neighbours::Eight, corners, diagonal, step_cost });
+            }
+        }
+    }
+    all
+}
+
+pub fn moves(rng: &mut Rng) -> Moves {
+    match rng.u8(..6) {
+        0 | 1 => Moves { step_cost: pick(rng, &all_moves()).step_cost, ..Moves::FOUR },
+        2 => Moves::EIGHT,
+        _ => pick(rng, &all_moves()),
+    }
+}
+
+/// A width and a height: tiny, a strip, or around the edges of tiles and words.
+pub fn shape(rng: &mut Rng) -> (usize, usize) {
+    const EDGES: [usize; 16] = [14, 15, 16, 17, 29, 30, 31, 32, 33, 46, 47, 48, 62, 63, 64, 65];
+    let (one, other) = match rng.u8(..16) {
+        0..2 => (rng.usize(1..9), rng.usize(1..9)),
+        2 => (1, rng.usize(1..300)),
+        3 => (rng.usize(2..6), rng.usize(1..300)),
+        4..7 => (pick(rng, &EDGES), rng.usize(1..30)),
+        7..15 => (pick(rng, &EDGES), pick(rng, &EDGES)),
+        _ => (rng.usize(90..135), rng.usize(90..110)),
+    };
+    if rng.bool() { (one, other) } else { (other, one) }
+}
+
+/// Where the walls are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    Open,
+    Sparse,
+    Clutter,
+    /// About as many walls as still let a route through.
+    Dense,
+    Rooms,
+    Maze,
+    Serpentine,
+}
+
+impl Layout {
+    pub const ALL: [Self; 7] = [
+        Self::Open,
+        Self::Sparse,
+        Self::Clutter,
+        Self::Dense,
+        Self::Rooms,
+        Self::Maze,
+        Self::Serpentine,
+    ];
+
+    pub fn walls(self, rng: &mut Rng, width: usize, height: usize) -> Vec<bool> {
+        if self == Self::Maze {
+            return maze(rng, width, height);
+        }
+        let (room, upright) = (rng.usize(4..20), rng.bool());
+        let mut is_wall = |x: usize, y: usize| match self {
+            Self::Open | Self::Maze => false,
+            Self::Sparse => rng.f64() < 0.01,
+            Self::Clutter => rng.f64() < 0.2,
+            Self::Dense => rng.f64() < 0.4,
+            Self::Rooms => (x % room == room - 1 || y % room == room - 1) && rng.f64() < 0.85,
+            Self::Serpentine => {
+                let (along, across, length) = if upright { (y, x, height) } else { (x, y, width) };
+                across % 2 == 1 && along != if across % 4 == 1 { length - 1 } else { 0 }
+            }
+        };
+        (0..width * height).map(|index| is_wall(index % width, index / width)).collect()
+    }
+}
+
+fn maze(rng: &mut Rng, width: usize, height: usize) -> Vec<bool> {
+    let (mut walls, mut trail) = (vec![true; width * height], vec![(0usize, 0usize)]);
+    walls[0] = false;
+    while let Some(&(x, y)) = trail.last() {
+        let ways = [(x + 2, y), (x.wrapping_sub(2), y), (x, y + 2), (x, y.wrapping_sub(2))];
+        let new: Vec<_> = ways
+            .into_iter()
+            .filter(|&(x, y)| x < width && y < height && walls[y * width + x])
+            .collect();
+        if new.is_empty() {
+            trail.pop();
+            continue;
+        }
+        let (to_x, to_y) = pick(rng, &new);
+        walls[to_y * width + to_x] = false;
+        walls[(y + to_y) / 2 * width + (x + to_x) / 2] = false;
+        trail.push((to_x, to_y));
+    }
+    walls
+}
+
+/// What the open cells cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Costs {
+    One,
+    /// One cost that is not 1.
+    Uniform,
+    Digits,
+    /// Sums pass 2^16.
+    Hundreds,
+    /// Sums pass 2^24.
+    Millions,
+    /// Sums pass 2^31 and 2^32.
+    Billions,
+    Singles,
+    Doubles,
+    /// Mostly free.
+    Plateaus,
+    /// 1e12 beside 1e-12.
+    Extremes,
+}
+
+impl Costs {
+    pub const ALL: [Self; 10] = [
+        Self::One,
+        Self::Uniform,
+        Self::Digits,
+        Self::Hundreds,
+        Self::Millions,
+        Self::Billions,
+        Self::Singles,
+        Self::Doubles,
+        Self::Plateaus,
+        Self::Extremes,
+    ];
+
+    pub fn draw(self, rng: &mut Rng, count: usize) -> Vec<f64> {
+        let usual = pick(rng, &[2.0, 0.05, 254.0, 255.0, 3000.0, 1e8, 0.0]);
+        let most = pick(rng, &[255, 257, 4000, 70_000]);
+        let billions = pick(rng, &[40_000_000, 300_000_000, 5_000_000_000]);
+        let mut cost = || match self {
+            Self::One => 1.0,
+            Self::Uniform => usual,
+            Self::Digits => rng.u8(1..10).into(),
+            Self::Hundreds => rng.u32(most / 2..most).into(),
+            Self::Millions => rng.u32(1..3_000_000).into(),
+            Self::Billions => rng.u64(1..billions) as f64,
+            Self::Singles => (0.01 + 4.0 * rng.f32()).into(),
+            Self::Doubles => 0.01 + 4.0 * rng.f64(),
+            Self::Plateaus => pick(rng, &[0.0, 0.0, 0.0, 1.0, 3.0]),
+            Self::Extremes => pick(rng, &[1e-12, 1e-12, 1.0, 1e12]),
+        };
+        (0..count).map(|_| cost()).collect()
+    }
+}
+
+/// A map with four moves, no frame and no traveller.
+pub fn map_of(rng: &mut Rng, (width, height): (usize, usize), layout: Layout, costs: Costs) -> Map {
+    let (walls, costs) = (layout.walls(rng, width, height), costs.draw(rng, width * height));
+    let costs = walls.into_iter().zip(costs).map(|(wall, cost)| if wall { WALL } else { cost });
+    Map::new(width, height, costs.collect())
+}
+
+/// Any map without a traveller.
+pub fn map(rng: &mut Rng) -> Map {
+    let costs = if rng.u8(..4) == 0 { Costs::One } else { pick(rng, &Costs::ALL) };
+    let (shape, layout) = (shape(rng), pick(rng, &Layout::ALL));
+    Map { moves: moves(rng), cell_size: cell_size(rng), ..map_of(rng, shape, layout, costs) }
+}
+
+/// Any map, now and then with a traveller or two.
+pub fn map_with_travellers(rng: &mut Rng) -> Map {
+    let mut map = map(rng);
+    let is_roomy = map.costs.iter().filter(|&&cost| cost == WALL).count() < map.costs.len() / 8;
+    for _ in 0..if is_roomy { pick(rng, &[0, 1, 1, 2]) } else { 0 } {
+        map.travellers.push(traveller(rng, &map));
+    }
+    map
+}
+
+pub fn cell_size(rng: &mut Rng) -> Option<f64> {
+    pick(rng, &[None, None, None, None, Some(1.0), Some(0.05), Some(30.0)])
+}
+
+pub fn traveller(rng: &mut Rng, map: &Map) -> Traveller {
+    if rng.bool() {
+        return Traveller::Footprint { width: rng.usize(1..4), height: rng.usize(1..4) };
+    }
+    let between = 3.0 * rng.f64();
+    let cells = pick(rng, &[0.0, 0.5, 0.6, SQRT_2 / 2.0, 1.0, 1.5, 2.5, between]);
+    Traveller::Clearance(cells * map.cell_size.unwrap_or(1.0))
+}
+
+pub fn cell(rng: &mut Rng, map: &Map) -> Cell {
+    Cell { x: rng.usize(..map.width), y: rng.usize(..map.height) }
+}
+
+/// Any cells, walls among them.
+pub fn cells(rng: &mut Rng, map: &Map, count: usize) -> Vec<Cell> {
+    (0..count).map(|_| cell(rng, map)).collect()
+}
+
+/// An open cell, unless the world has none.
+pub fn open_cell(rng: &mut Rng, world: &World) -> Cell {
+    let open: Vec<_> = world.cells().filter(|&cell| world.is_open(cell)).collect();
+    rng.choice(open).unwrap_or_default()
+}
+
+/// One or more starts, goals or sources: mostly open cells of `world`, and seldom any cell.
+pub fn ends(rng: &mut Rng, map: &Map, world: &World) -> Vec<Cell> {
+    let count = pick(rng, &[1, 1, 1, 2, 3, 12]);
+    let mut ends: Vec<_> = (0..count).map(|_| open_cell(rng, world)).collect();
+    if rng.u8(..6) == 0 {
+        ends[0] = cell(rng, map);
+    }
+    ends
+}
+
+pub fn metric(rng: &mut Rng) -> Option<Metric> {
+    METRICS.get(rng.usize(..5)).copied()
+}
+
+/// A hazard whose radius is at most `most` cells, and often ends just on some cell.
+pub fn hazard(rng: &mut Rng, map: &Map, count: usize, most: usize) -> Hazard {
+    let (dx, dy) = (rng.usize(..=most) as f64, rng.usize(..=most / 2) as f64);
+    let between = most as f64 * rng.f64();
+    let radius = pick(rng, &[dx, dx, dy.hypot(dx / 2.0), between]) * map.cell_size.unwrap_or(1.0);
+    let penalty = pick(rng, &[1.0, 7.0, 0.25, 0.0, 300.0, 1e5, 3e9, 1e-12]);
+    Hazard {
+        cells: cells(rng, map, count),
+        radius,
+        metric: metric(rng),
+        penalty: rng.bool().then_some(penalty),
+    }
+}
+
+/// No hazards, or a few small ones.
+pub fn hazards(rng: &mut Rng, map: &Map) -> Vec<Hazard> {
+    (0..pick(rng, &[0, 0, 0, 1, 1, 2, 5]))
+        .map(|_| {
+            let count = pick(rng, &[1, 1, 3, 1 + map.costs.len() / 200]);
+            hazard(rng, map, count, 4)
+        })
+        .collect()
+}
+
+/// No budget, or one that is just one of `totals`, or somewhat less.
+pub fn budget(rng: &mut Rng, totals: &[f64]) -> Option<f64> {
+    let reached: Vec<_> = totals.iter().copied().filter(|&total| total != WALL).collect();
+    let total = rng.choice(reached).filter(|_| rng.u8(..3) == 0)?;
+    Some(if rng.bool() { total } else { total - total.abs() * 0.1 * rng.f64() })
+}
