@@ -34,6 +34,7 @@ pub struct Scene<'a> {
     goals: &'a [Cell],
     dangers: &'a [Cell],
     symbols: Symbols,
+    lettering: &'a dyn Fn(Cell) -> Option<char>,
     most_pixels: Option<usize>,
 }
 
@@ -65,6 +66,7 @@ impl<'a> Scene<'a> {
             goals: &[],
             dangers: &[],
             symbols: Symbols::default(),
+            lettering: &|_| None,
             most_pixels: None,
         }
     }
@@ -112,7 +114,12 @@ impl<'a> Scene<'a> {
         Self { dangers, ..self }
     }
 
-    /// Chooses the characters that text is drawn with.
+    /// Lets text show the map's own characters, where `lettering` gives one.
+    pub fn lettering(self, lettering: &'a dyn Fn(Cell) -> Option<char>) -> Self {
+        Self { lettering, ..self }
+    }
+
+    /// Chooses the characters that text marks places with.
     pub fn symbols(self, symbols: Symbols) -> Self {
         Self { symbols, ..self }
     }

@@ -18,20 +18,20 @@ pub struct TextStyle {
     pub columns: Option<usize>,
 }
 
-/// The characters that differ from one kind of map to another.
+/// The characters that mark places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symbols {
     /// For a start.
     pub start: char,
     /// For a goal.
     pub goal: char,
-    /// For a cell that costs more than 1. Without it, digits show the costs.
-    pub dear: Option<char>,
+    /// For a danger.
+    pub danger: char,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        Self { start: 'S', goal: 'G', dear: None }
+        Self { start: 'S', goal: 'G', danger: 'M' }
     }
 }
 
@@ -129,24 +129,24 @@ impl Scene<'_> {
         all
     }
 
-    /// The character for `kind`, which shows the cost where it stands for one open `cell`.
+    /// The character for `kind`, which tells more where it stands for just one `cell`.
     fn symbol(&self, kind: Kind, cell: Option<Cell>) -> char {
+        let is_clear =
+            |own: &char| !own.is_control() && !own.is_whitespace() && !"*!~:".contains(*own);
+        let own = || cell.and_then(self.lettering).filter(is_clear);
         match kind {
             Kind::Marker(Marker::Start) => self.symbols.start,
             Kind::Marker(Marker::Goal) => self.symbols.goal,
-            Kind::Marker(Marker::Danger) => 'M',
+            Kind::Marker(Marker::Danger) => self.symbols.danger,
             Kind::Route => '*',
             Kind::Forbidden => '!',
             Kind::Penalised => '~',
-            Kind::Wall => '#',
             Kind::Tight => ':',
-            Kind::Open => {
-                match (cell.map_or(1.0, |cell| self.grid.cost(cell)), self.symbols.dear) {
-                    (1.0, _) => '.',
-                    (1.0.., Some(dear)) => dear,
-                    (cost, _) => char::from_digit((cost + 0.5) as u32, 10).unwrap_or('+'),
-                }
-            }
+            Kind::Wall => own().unwrap_or('#'),
+            Kind::Open => own().unwrap_or_else(|| match cell.map(|cell| self.grid.cost(cell)) {
+                None | Some(1.0) => '.',
+                Some(cost) => char::from_digit((cost + 0.5) as u32, 10).unwrap_or('+'),
+            }),
         }
     }
 }

@@ -32,9 +32,9 @@ impl Case {
         };
         let (starts, goals, hazards) = self.parts();
         let zones = self.grid.query().avoid(hazards).threads(1).zones()?;
-        let symbols = match self.cast {
-            Cast::Rescue { .. } => Symbols { start: 'r', goal: 'a', dear: Some('x') },
-            Cast::SafePath { .. } => Symbols { goal: 'F', ..Symbols::default() },
+        let (start, goal) = match self.cast {
+            Cast::Rescue { .. } => ('r', 'a'),
+            Cast::SafePath { .. } => ('S', 'F'),
         };
         Scene::new(&self.grid)
             .route(route.as_ref())
@@ -42,7 +42,8 @@ impl Case {
             .starts(starts)
             .goals(goals)
             .dangers(hazards.first().map_or(&[], |monsters| &monsters.cells))
-            .symbols(symbols)
+            .symbols(Symbols { start, goal, danger: 'M' })
+            .lettering(&|cell| (self.grid.cost(cell) == 2.0).then_some('x'))
             .write_text(&mut *out, style)?;
         Ok(writeln!(out)?)
     }

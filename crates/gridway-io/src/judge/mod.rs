@@ -67,13 +67,13 @@ type Result<T> = std::result::Result<T, Error>;
 
 impl Problem {
     /// Each case's answer, or `None` where it has no route. Cases run on all cores.
-    pub fn answers(self, input: impl Read + Send) -> Result<Vec<Option<u64>>> {
+    pub fn answers(self, mut input: impl Read + Send) -> Result<Vec<Option<u64>>> {
         let mut answers = Vec::new();
         let solve = |case: Case, answers: &mut Vec<_>| {
             answers.push(case.answer()?);
             Ok(())
         };
-        schedule::run(Reader::new(self, input), None, solve, |more, _| {
+        schedule::run(Reader::new(self, &mut input), None, solve, |more, _| {
             answers.extend(more);
             Ok(())
         })?;
@@ -86,7 +86,7 @@ impl Problem {
     /// the input so far, which lets a person or a program give one case at a time.
     pub fn write_answers(
         self,
-        input: impl Read + Send,
+        mut input: impl Read + Send,
         mut out: impl Write + Send,
         options: Options,
     ) -> Result<()> {
@@ -99,7 +99,7 @@ impl Problem {
             options.show.map_or(Ok(()), |style| case.draw(text, style))
         };
         let written =
-            schedule::run(Reader::new(self, input), options.threads, solve, |text, due| {
+            schedule::run(Reader::new(self, &mut input), options.threads, solve, |text, due| {
                 out.write_all(&text)?;
                 if due {
                     out.flush()?;

@@ -3,26 +3,24 @@
 //! Clean rows are taken many at a time. Whatever else there is, loose spacing or a mistake, is
 //! left to a reader that goes character by character and so knows the line and column.
 
-use std::io::Read;
-
 use gridway::{GridBuilder, Hazard, MAX_CELLS};
 
 use super::case::{Case, Cast};
 use super::cells::{BLOCK, Cells, Marks, PENDING, Pending};
-use super::text::{Place, Text, is_space};
+use super::text::{Place, Source, Text, is_space};
 use super::{Error, Problem, Result};
 
 /// Rows up to this wide are copied as one vector each.
 const NARROW: usize = 16;
 
-pub(super) struct Reader<R> {
-    parser: Parser<R>,
+pub(super) struct Reader<'a> {
+    parser: Parser<'a>,
     pending: Box<Pending>,
 }
 
-struct Parser<R> {
+struct Parser<'a> {
     problem: Problem,
-    text: Text<R>,
+    text: Text<'a>,
     /// The number of the case being read, from 1.
     case: usize,
 }
@@ -35,8 +33,8 @@ struct Header {
     reach: usize,
 }
 
-impl<R: Read> Reader<R> {
-    pub fn new(problem: Problem, input: R) -> Self {
+impl<'a> Reader<'a> {
+    pub fn new(problem: Problem, input: Source<'a>) -> Self {
         let parser = Parser { problem, text: Text::new(input), case: 0 };
         Self { parser, pending: Box::new([0; PENDING + BLOCK]) }
     }
@@ -63,7 +61,7 @@ impl<R: Read> Reader<R> {
     }
 }
 
-impl<R: Read> Parser<R> {
+impl Parser<'_> {
     fn header(&mut self) -> Result<Header> {
         let place = self.text.place;
         let height = self.number("the number of rows", 1)?;

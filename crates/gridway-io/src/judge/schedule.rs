@@ -1,7 +1,6 @@
 //! Shares cases among the cores, and hands on their results in order.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -27,7 +26,7 @@ struct Batch<T> {
 /// Lets `solve` append each case's results to a list, and gives the lists to `deliver` in order,
 /// with whether they are due at once. Everything before the first error is delivered.
 pub(super) fn run<T: Send>(
-    mut reader: Reader<impl Read + Send>,
+    mut reader: Reader,
     threads: Option<usize>,
     solve: impl Fn(Case, &mut Vec<T>) -> Result<()> + Sync,
     mut deliver: impl FnMut(Vec<T>, bool) -> Result<()> + Send,
@@ -77,7 +76,7 @@ pub(super) fn run<T: Send>(
 }
 
 /// The next cases, without waiting for input between two of them.
-fn read_batch(reader: &mut Reader<impl Read>) -> Option<Batch<Case>> {
+fn read_batch(reader: &mut Reader) -> Option<Batch<Case>> {
     let (mut items, mut cells) = (Vec::new(), 0);
     loop {
         match reader.next_case() {

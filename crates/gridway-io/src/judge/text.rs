@@ -14,8 +14,11 @@ pub(super) struct Place {
     pub column: usize,
 }
 
-pub(super) struct Text<R> {
-    input: DecodeReaderBytes<R, Vec<u8>>,
+/// The input, behind one type so that the reader is compiled once.
+pub(super) type Source<'a> = &'a mut (dyn Read + Send);
+
+pub(super) struct Text<'a> {
+    input: DecodeReaderBytes<Source<'a>, Vec<u8>>,
     window: Vec<u8>,
     start: usize,
     end: usize,
@@ -24,8 +27,8 @@ pub(super) struct Text<R> {
     pub place: Place,
 }
 
-impl<R: Read> Text<R> {
-    pub fn new(input: R) -> Self {
+impl<'a> Text<'a> {
+    pub fn new(input: Source<'a>) -> Self {
         Self {
             input: DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
             window: vec![0; WINDOW],

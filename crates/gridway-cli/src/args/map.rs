@@ -1,0 +1,121 @@
+//! The options that every command on a map takes.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridway::{Corners, Metric, Neighbours, StepCost, Zero};
+use gridway_io::{Format, Spaces, Terrain};
+
+use super::Place;
+
+#[derive(Args)]
+pub struct MapArgs {
+    /// Text, CSV, TSV, NPY, Moving AI, PNG, PGM, BMP, ROS YAML or Esri ASCII; `-` for standard input
+    #[arg(value_name = "MAP")]
+    pub path: PathBuf,
+    /// Give up beyond this cost, which is itself allowed
+    #[arg(long, value_name = "C", allow_hyphen_values = true)]
+    pub max_cost: Option<f64>,
+    /// First move each blocked point to the nearest usable cell within this distance
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    pub snap: Option<f64>,
+    /// Take points as column,row even on a map with world coordinates
+    #[arg(long)]
+    pub cells: bool,
+    #[command(flatten)]
+    pub avoid: AvoidArgs,
+    #[command(flatten)]
+    pub moving: MovingArgs,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Hazards")]
+pub struct AvoidArgs {
+    /// A danger to keep away from
+    #[arg(id = "avoid", long, value_name = "P", allow_hyphen_values = true)]
+    pub places: Vec<Place>,
+    /// How far each danger reaches, in map units; cells at just this distance are in its zone
+    #[arg(long, value_name = "R", requires = "avoid", allow_negative_numbers = true)]
+    pub radius: Option<f64>,
+    /// How that is measured [default: steps; euclidean on a map with world coordinates]
+    #[arg(long, requires = "avoid", value_parser = word::<Metric>(Metric::NAMES))]
+    pub metric: Option<Metric>,
+    /// Add this to the cost of each cell in a zone, instead of forbidding it
+    #[arg(long, value_name = "C", requires = "avoid", allow_negative_numbers = true)]
+    pub penalty: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Moving")]
+pub struct MovingArgs {
+    /// Directions of travel [default: 8 on Moving AI, ROS and Esri maps; otherwise 4]
+    #[arg(long, value_parser = word::<Neighbours>(Neighbours::NAMES))]
+    pub moves: Option<Neighbours>,
+    /// Whether a diagonal step needs both side cells open, one or none [default: avoid]
+    #[arg(long, value_parser = word::<Corners>(Corners::NAMES))]
+    pub corners: Option<Corners>,
+    /// The length of a diagonal step in cells, from 1 to 2 [default: the square root of 2]
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub diagonal: Option<f64>,
+    /// Pay for the cell entered, or the mean of both [default: mean on Esri maps; otherwise entry]
+    #[arg(long, value_name = "RULE", value_parser = word::<StepCost>(StepCost::NAMES))]
+    pub step_cost: Option<StepCost>,
+    /// Travel as a disc of this radius, in map units
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    pub clearance: Option<f64>,
+    /// Travel as a block of cells, placed by its top-left one
+    #[arg(long, value_name = "WxH", value_parser = footprint, conflicts_with = "clearance")]
+    pub footprint: Option<(usize, usize)>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the map")]
+pub struct ReadingArgs {
+    /// The map's format, where its name and contents do not tell
+    #[arg(long, value_name = "F", value_parser = word::<Format>(Format::NAMES))]
+    pub format: Option<Format>,
+    /// What symbols cost, as in 'x=2,T=wall'
+    #[arg(long, allow_hyphen_values = true)]
+    pub legend: Vec<String>,
+    /// What a cost of 0 means; without this it is refused
+    #[arg(long, value_parser = word::<Zero>(Zero::NAMES))]
+    pub zero: Option<Zero>,
+    /// A value that marks missing data, such as -9999 or nan; those cells are walls
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    pub nodata: Option<f64>,
+    /// Text: what fills the ends of short rows
+    #[arg(long, value_name = "FILL", value_parser = word::<Terrain>(Terrain::NAMES))]
+    pub ragged: Option<Terrain>,
+    /// Text: whether spaces stand between the cells, or are open cells
+    #[arg(long, value_parser = word::<Spaces>(Spaces::NAMES))]
+    pub spaces: Option<Spaces>,
+    /// Images: light pixels are the walls
+    #[arg(long)]
+    pub invert: bool,
+    /// ROS: what unexplored cells are [default: wall]
+    #[arg(long, value_parser = word::<Terrain>(Terrain::NAMES))]
+    pub unknown: Option<Terrain>,
+    /// Esri: take the raster as flat, though it seems to be in degrees
+    #[arg(long)]
+    pub planar: bool,
+}
+
+/// Parses one of a setting's `names`, which help and completions then list.
+fn word<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = gridway::Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|word| word.parse())
+}
+
+fn footprint(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&cells| cells > 0);
+    let sides = text.split_once(['x', 'X', '×']);
+    sides
+        .and_then(|(width, height)| side(width).zip(side(height)))
+        .ok_or("expected columns by rows in whole cells, as in 2x3")
+}

@@ -1,0 +1,132 @@
+//! The command line's grammar. Doc comments here are its help.
+
+mod help;
+mod map;
+mod place;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::styling::{AnsiColor, Styles};
+use clap::{ArgGroup, Args, Parser, Subcommand};
+
+pub use map::{AvoidArgs, MapArgs};
+pub use place::Place;
+
+const STYLES: Styles = Styles::styled()
+    .header(AnsiColor::Green.on_default().bold())
+    .usage(AnsiColor::Green.on_default().bold())
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
+
+/// Exact shortest routes and distance fields on 2D grids with walls, costs and danger zones
+#[derive(Parser)]
+#[command(name = "gridway", bin_name = "gridway", version, after_help = help::GRIDWAY)]
+#[command(styles = STYLES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", display_order = 900)]
+    pub threads: Option<NonZeroUsize>,
+}
+
+// Deferring builds only the chosen command's arguments, which a run of a millisecond feels.
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Find the cheapest route across a map
+    #[command(after_help = help::ROUTE)]
+    Route(RouteArgs),
+    /// Find every cell's cost from the nearest source, or to the nearest target
+    #[command(after_help = help::FIELD)]
+    Field(FieldArgs),
+    /// Find the costs of many routes on one map
+    #[command(after_help = help::BATCH)]
+    Batch(BatchArgs),
+    /// Solve Rescue (HDU 1242): the least time for any friend to reach Angel
+    #[command(after_help = help::RESCUE)]
+    Rescue(JudgeArgs),
+    /// Solve Safe Path (Codeforces Gym 101755H): the fewest steps out of the monsters' reach
+    #[command(after_help = help::SAFE_PATH)]
+    SafePath(JudgeArgs),
+    /// Print a script that completes gridway's arguments in a shell
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct RouteArgs {
+    /// Where to start; with several, the best one is chosen
+    #[arg(long, value_name = "P", required = true, allow_hyphen_values = true)]
+    pub from: Vec<Place>,
+    /// Where to end; with several, the best one is chosen
+    #[arg(long, value_name = "P", required = true, allow_hyphen_values = true)]
+    pub to: Vec<Place>,
+    /// If no goal can be reached, end as near to one as possible
+    #[arg(long)]
+    pub closest: bool,
+    /// Keep as far from the --avoid points as any route can, even if that is within --radius
+    #[arg(long, requires = "avoid")]
+    pub safest: bool,
+    /// Print the route as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Draw the map and the route as text
+    #[arg(long)]
+    pub show: bool,
+    /// Draw the map and the route as a picture
+    #[arg(long, value_name = "OUT.png")]
+    pub picture: Option<PathBuf>,
+    #[command(flatten)]
+    pub map: MapArgs,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("sources").required(true).args(["from", "to"]))]
+pub struct FieldArgs {
+    /// A source, to give each cell's cost from the nearest one
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    pub from: Vec<Place>,
+    /// A target, to give each cell's cost to the nearest one
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    pub to: Vec<Place>,
+    /// Save the costs as .npy, .csv, .tsv, .asc or a .png heat map, instead of printing CSV
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Vec<PathBuf>,
+    /// Save which point serves each cell, counted from 0, in any of the same formats
+    #[arg(long, value_name = "OUT")]
+    pub owners: Vec<PathBuf>,
+    #[command(flatten)]
+    pub map: MapArgs,
+}
+
+#[derive(Args)]
+pub struct BatchArgs {
+    /// Compare the costs with the scenario's lengths
+    #[arg(long)]
+    pub check: bool,
+    /// Build an index first, which pays for thousands of routes on a map of one cost
+    #[arg(long)]
+    pub prepare: bool,
+    /// Print the routes as a JSON array
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub map: MapArgs,
+    /// A Moving AI .scen, or a CSV of from_x,from_y,to_x,to_y; `-` for standard input
+    #[arg(help_heading = None)]
+    pub queries: PathBuf,
+}
+
+#[derive(Args)]
+pub struct JudgeArgs {
+    /// The cases; `-` or nothing for standard input
+    pub file: Option<PathBuf>,
+    /// Draw each map and its route under the answer
+    #[arg(long)]
+    pub show: bool,
+}

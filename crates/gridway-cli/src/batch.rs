@@ -1,0 +1,99 @@
+//! `gridway batch`.
+
+use std::io::Write;
+
+use anyhow::{Context, Result, bail};
+use gridway::{Cell, Query, Route};
+use gridway_io::{Input, Pair, Pairs, read_pairs, write_number};
+
+use crate::args::BatchArgs;
+use crate::points::Coordinates;
+use crate::report::{Answer, no_route_json, rounded};
+use crate::setting::{Question, Setting};
+use crate::{Exit, console, progress};
+
+/// No more mismatches than this are named one by one.
+const MOST_NAMED: usize = 10;
+
+pub fn run(args: &BatchArgs, threads: Option<usize>) -> Result<Exit> {
+    let question = Question { list: Some(&args.queries), ..Question::default() };
+    let setting = Setting::load(&args.map, question, threads)?;
+    let list = read_pairs(Input::open(&args.queries)?)?;
+    list.check_fits(setting.grid())?;
+    if args.check && list.rows.iter().all(|pair| pair.expected.is_none()) {
+        bail!("--check needs lengths to compare with, and {} has none", args.queries.display());
+    }
+    let pairs = cells(args, &setting, &list)?;
+
+    let prepare = |watcher: &gridway::Watcher| setting.query().watch(watcher).prepare();
+    let prepared = args.prepare.then(|| progress::during("preparing", prepare)).transpose()?;
+    let query =
+        prepared.as_ref().map_or_else(|| setting.query(), |grid| setting.apply(grid.query()));
+    let costs = if args.json {
+        print_routes(&setting, query, &pairs)?
+    } else {
+        print_costs(query, &pairs)?
+    };
+    Ok(if args.check { check(&list.rows, &costs) } else { Exit::Answered })
+}
+
+fn cells(args: &BatchArgs, setting: &Setting, list: &Pairs) -> Result<Vec<(Cell, Cell)>> {
+    let coordinates = Coordinates::new(setting.grid(), args.map.cells || list.in_cells);
+    let ends = |pair: &Pair| -> Result<_> {
+        Ok((coordinates.cell(pair.from)?, coordinates.cell(pair.to)?))
+    };
+    let line = |pair: &Pair| format!("{}, line {}", args.queries.display(), pair.line);
+    list.rows.iter().map(|pair| ends(pair).with_context(|| line(pair))).collect()
+}
+
+fn print_costs(query: Query, pairs: &[(Cell, Cell)]) -> Result<Vec<f64>> {
+    let costs = progress::during("searching", |watcher| query.watch(watcher).route_costs(pairs))?;
+    let mut text = Vec::new();
+    for &cost in &costs {
+        write_number(&mut text, cost);
+        text.push(b'\n');
+    }
+    console::print(|out| Ok(out.write_all(&text)?))?;
+    Ok(costs)
+}
+
+/// Prints a JSON array with one element on each line.
+fn print_routes(setting: &Setting, query: Query, pairs: &[(Cell, Cell)]) -> Result<Vec<f64>> {
+    let routes = progress::during("searching", |watcher| query.watch(watcher).routes(pairs))?;
+    let costs =
+        routes.iter().map(|route| route.as_ref().map_or(f64::INFINITY, Route::cost)).collect();
+    console::print(|out| {
+        let (mut text, mut separator) = (Vec::new(), "");
+        write!(out, "[")?;
+        for (route, &(start, goal)) in routes.into_iter().zip(pairs) {
+            // A batch gives no reasons, so a pair without a route is asked again on its own.
+            match setting.outcome(route.map_or_else(|| query.route(&[start], &[goal]), Ok))? {
+                Ok(route) => Answer::from(route).json(setting.grid(), &mut text),
+                Err(why) => no_route_json(why.reason, &setting.explain(why), &mut text),
+            }
+            writeln!(out, "{}", std::mem::replace(&mut separator, ","))?;
+            out.write_all(&text)?;
+            text.clear();
+        }
+        Ok(writeln!(out, "\n]")?)
+    })?;
+    Ok(costs)
+}
+
+fn check(pairs: &[Pair], costs: &[f64]) -> Exit {
+    let (mut checked, mut wrong) = (0, 0);
+    for (pair, &cost) in pairs.iter().zip(costs) {
+        let Some((expected, agrees)) = pair.expected.zip(pair.agrees(cost)) else { continue };
+        checked += 1;
+        wrong += usize::from(!agrees);
+        if !agrees && wrong <= MOST_NAMED {
+            let (line, expected, found) = (pair.line, rounded(expected.length), rounded(cost));
+            console::tell(format_args!("line {line}: expected {expected}, found {found}"));
+        }
+    }
+    console::tell(format_args!(
+        "checked {checked} routes: {} agree, {wrong} differ",
+        checked - wrong
+    ));
+    if wrong == 0 { Exit::Answered } else { Exit::Negative }
+}

@@ -1,0 +1,151 @@
+//! The map, the traveller and the hazards: what every question to a map is asked in.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use gridway::{Cell, Error, Grid, Hazard, NoRoute, Query, Reason};
+use gridway_io::{Input, LoadOptions, Map};
+
+use crate::args::{MapArgs, Place};
+use crate::points::{Coordinates, Points};
+use crate::{hazards, progress};
+
+pub struct Setting<'a> {
+    args: &'a MapArgs,
+    threads: Option<usize>,
+    /// Its grid is the one for the traveller's size.
+    pub map: Map,
+    pub starts: Points<'a>,
+    pub goals: Points<'a>,
+    pub dangers: Points<'a>,
+    pub hazards: Vec<Hazard>,
+}
+
+/// The parts of a question that differ from command to command.
+#[derive(Clone, Copy, Default)]
+pub struct Question<'a> {
+    pub from: &'a [Place],
+    pub to: &'a [Place],
+    /// A file that the command reads itself.
+    pub list: Option<&'a Path>,
+    pub safest: bool,
+}
+
+impl<'a> Question<'a> {
+    fn places(self, args: &'a MapArgs) -> impl Iterator<Item = &'a Place> {
+        self.from.iter().chain(self.to).chain(&args.avoid.places)
+    }
+
+    /// The files that are named to be read.
+    pub fn inputs(self, args: &'a MapArgs) -> Vec<PathBuf> {
+        let lists = self.places(args).filter_map(Place::file).chain(self.list);
+        lists.chain([&*args.path]).map(Path::to_owned).collect()
+    }
+}
+
+impl<'a> Setting<'a> {
+    pub fn load(args: &'a MapArgs, question: Question<'a>, threads: Option<usize>) -> Result<Self> {
+        if question.inputs(args).iter().filter(|&path| path == "-").count() > 1 {
+            bail!("only one input can be `-`, since standard input is read once");
+        }
+        let options = load_options(args, question)?;
+        let mut map = progress::during("reading", |watcher| {
+            Map::read(Input::open(&args.path)?.watched(watcher), &options)
+        })?;
+        let starts = Points::find_ends("--from", question.from, &map, args.cells)?;
+        let goals = Points::find_ends("--to", question.to, &map, args.cells)?;
+        let dangers = Points::find("--avoid", &args.avoid.places, &map, args.cells)?;
+        let hazards = hazards::gather(&args.avoid, &dangers, question.safest)?;
+        if let Some(radius) = args.moving.clearance {
+            map.grid = map.grid.with_clearance(radius)?;
+        }
+        if let Some((width, height)) = args.moving.footprint {
+            map.grid = map.grid.with_footprint(width, height)?;
+        }
+        Ok(Self { args, threads, map, starts, goals, dangers, hazards })
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.map.grid
+    }
+
+    pub fn coordinates(&self) -> Coordinates<'_> {
+        Coordinates::new(self.grid(), self.args.cells)
+    }
+
+    pub fn query(&self) -> Query<'_> {
+        self.apply(self.grid().query())
+    }
+
+    /// Gives `query` the command line's settings.
+    pub fn apply<'q>(&'q self, query: Query<'q>) -> Query<'q> {
+        let MapArgs { max_cost, snap, .. } = *self.args;
+        query.avoid(&self.hazards).max_cost(max_cost).snap(snap).threads(self.threads)
+    }
+
+    /// `cell` as it was typed among `points`, or as it would be.
+    pub fn name(&self, points: &Points, cell: Cell) -> String {
+        points.as_typed(cell).unwrap_or_else(|| self.coordinates().name(cell))
+    }
+
+    /// Parts the lack of a route, which is an answer of sorts, from a failure.
+    pub fn outcome<T>(&self, result: gridway::Result<T>) -> Result<Result<T, NoRoute>> {
+        match result {
+            Ok(answer) => Ok(Ok(answer)),
+            Err(Error::NoRoute(why)) => Ok(Err(why)),
+            Err(error) => Err(anyhow!(error.describe(|cell| self.coordinates().name(cell)))),
+        }
+    }
+
+    /// Why there is no route, in the user's coordinates, and what would help.
+    pub fn explain(&self, why: NoRoute) -> String {
+        let at_start = matches!(why.reason, Reason::StartBlocked | Reason::StartInHazard);
+        let points = if at_start { &self.starts } else { &self.goals };
+        let mut message = Error::NoRoute(why).describe(|cell| self.name(points, cell));
+        let original = self.grid().original().map(|(grid, _)| grid);
+        match (why.reason, why.cell) {
+            (Reason::StartBlocked | Reason::GoalBlocked, Some(cell)) => {
+                if original.is_some_and(|grid| !grid.is_wall(cell)) {
+                    message += ", as the traveller does not fit there";
+                }
+                message += match self.args.snap {
+                    None => "; --snap R moves it to the nearest usable cell within R",
+                    Some(_) => ", and no usable cell is within --snap of it",
+                };
+            }
+            (Reason::WalledOff, _) if original.is_some() => {
+                message += ", for a traveller of this size"
+            }
+            _ => {}
+        }
+        message
+    }
+
+    /// The same as a line for standard error, with the reason's name for scripts.
+    pub fn explanation(&self, why: NoRoute) -> String {
+        format!("{} [{}]", self.explain(why), why.reason)
+    }
+}
+
+fn load_options(args: &MapArgs, question: Question) -> Result<LoadOptions> {
+    let (reading, moving) = (&args.reading, &args.moving);
+    Ok(LoadOptions {
+        format: reading.format,
+        legend: match &reading.legend[..] {
+            [] => Default::default(),
+            parts => parts.join(",").parse()?,
+        },
+        zero: reading.zero,
+        nodata: reading.nodata,
+        invert: reading.invert,
+        unknown: reading.unknown,
+        planar: reading.planar,
+        ragged: reading.ragged,
+        spaces: reading.spaces,
+        points: question.places(args).filter_map(Place::symbol).collect(),
+        moves: moving.moves,
+        corners: moving.corners,
+        diagonal: moving.diagonal,
+        step_cost: moving.step_cost,
+    })
+}
