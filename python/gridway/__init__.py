@@ -12,6 +12,7 @@ array([[0., 9., 5.],
 """
 
 from gridway._errors import NoRoute
+from gridway._load import load, load_with_points
 from gridway._native import VERSION as __version__
 from gridway._native import (
     BaseGrid,
@@ -35,6 +36,8 @@ __all__ = [
     "Route",
     "SafestRoute",
     "__version__",
+    "load",
+    "load_with_points",
     "rescue",
     "safe_path",
 ]

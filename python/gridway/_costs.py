@@ -40,7 +40,8 @@ def split(
         masks.append(masked)
     if walls is not None:
         walls, masked = _table(walls, "walls")
-        _check_walls(walls, costs)
+        if costs is not None and costs.shape != walls.shape:
+            raise ValueError(f"walls has shape {walls.shape}, but costs has shape {costs.shape}")
         masks += [walls, masked]
     shape = (walls if costs is None else costs).shape
     return shape, nodata, _pieces(shape, costs, [mask for mask in masks if mask is not None])
@@ -69,34 +70,33 @@ def _table(value: Any, what: str) -> tuple[Array, Array | None]:
     return array, mask
 
 
-def _check_walls(walls: Array, costs: Array | None) -> None:
-    if costs is not None and costs.shape != walls.shape:
-        raise ValueError(f"walls has shape {walls.shape}, but costs has shape {costs.shape}")
-    if walls.dtype.kind == "b" or walls.size == 0:
-        return
-    if walls.dtype.kind == "f" or walls.min() < 0 or walls.max() > 1:
+def _wall_bytes(walls: Array) -> Array:
+    kind = walls.dtype.kind
+    if kind == "f" or (kind != "b" and (walls.min() < 0 or walls.max() > 1)):
         raise TypeError(
             "walls must hold booleans, or the integers 0 and 1;"
             " say which values are walls, as in walls=image < 128"
         )
+    return _flat(walls, np.dtype(bool)).view(np.uint8)
 
 
 def _pieces(shape: Pair, costs: Array | None, masks: list[Array]) -> Iterator[Piece]:
     arrays = masks if costs is None else [costs, *masks]
     height, width = shape
-    rows, cols = _piece_shape(width, arrays, len(masks) > 1)
+    converts_masks = len(masks) > 1 or any(mask.dtype.kind != "b" for mask in masks)
+    rows, cols = _piece_shape(width, arrays, converts_masks)
     for top in range(0, height, rows):
         for left in range(0, width, cols):
             part = np.s_[top : top + rows, left : left + cols]
             walls = None
             for mask in masks:
-                flags = _flat(mask[part], np.dtype(bool)).view(np.uint8)
+                flags = _wall_bytes(mask[part])
                 walls = flags if walls is None else walls | flags
             yield None if costs is None else _flat(costs[part], _readable(costs.dtype)), walls
 
 
-def _piece_shape(width: int, arrays: list[Array], merges_masks: bool) -> Pair:
-    if not merges_masks and all(map(_is_direct, arrays)):
+def _piece_shape(width: int, arrays: list[Array], converts_masks: bool) -> Pair:
+    if not converts_masks and all(map(_is_direct, arrays)):
         cells = _DIRECT
     elif any(map(_is_transposed, arrays)):
         cells = min(max(_CONVERTED, _TRANSPOSED * width), _DIRECT // 4)

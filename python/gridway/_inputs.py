@@ -1,6 +1,6 @@
 """Brings cells, points and indexes into the few forms that the native module reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, MappingView
 from numbers import Real
 from typing import Any
 
@@ -43,7 +43,7 @@ def native(array: Array, dtype: type[np.generic] | np.dtype[Any]) -> Array:
 
 def cells(value: Any, what: str) -> tuple[NDArray[np.int64], Pair | None]:
     """Cells as int64 of shape (2,) or (N, 2), and their shape if they were a mask."""
-    if isinstance(value, set | frozenset | Iterator):
+    if isinstance(value, set | frozenset | MappingView | Iterator):
         value = list(value)
     array, masked = as_array(value, what)
     if array.dtype.kind == "b":

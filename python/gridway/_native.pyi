@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from os import PathLike
 from types import EllipsisType
 from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias, final, overload
 
@@ -15,6 +16,7 @@ __all__ = [
     "Prepared",
     "Route",
     "SafestRoute",
+    "load",
     "rescue",
     "run_command",
     "safe_path",
@@ -241,6 +243,9 @@ class Field:
     def _settings(self) -> tuple[list[float] | None, list[Hazard], float | None]: ...
     def _repr_png_(self) -> bytes: ...
 
+def load(
+    path: str | PathLike[str], points: str, /, **overrides: Any
+) -> tuple[Grid, dict[str, NDArray[np.int64]]]: ...
 def rescue(text: str | bytes) -> list[int | None]: ...
 def safe_path(text: str | bytes) -> list[int | None]: ...
 def run_command(arguments: Sequence[str]) -> int: ...

@@ -19,6 +19,7 @@ use crate::map::{Map, SharedMap};
 use crate::pictures::{self, Backdrop};
 use crate::queries::{Options, pairs};
 use crate::route::{Route, SafestRoute};
+use crate::scalars::{Number, setting};
 use crate::{call_python, edits};
 
 /// What `Grid` and `Prepared` have in common: their settings and all queries.
@@ -154,9 +155,9 @@ impl BaseGrid {
         starts: &Bound<PyAny>,
         goals: &Bound<PyAny>,
         avoid: Option<&Bound<PyAny>>,
-        max_cost: Option<f64>,
+        max_cost: Option<Number>,
         closest: bool,
-        snap: Option<f64>,
+        snap: Option<Number>,
     ) -> PyResult<Route> {
         let (py, map) = (starts.py(), self.map.snapshot());
         let (starts, goals) =
@@ -177,13 +178,13 @@ impl BaseGrid {
         dangers: &Bound<PyAny>,
         metric: Option<&str>,
         avoid: Option<&Bound<PyAny>>,
-        max_cost: Option<f64>,
-        snap: Option<f64>,
+        max_cost: Option<Number>,
+        snap: Option<Number>,
     ) -> PyResult<Bound<'py, SafestRoute>> {
         let (py, map) = (start.py(), self.map.snapshot());
         let (starts, goals) = (Cells::on(&map, start, "start")?, Cells::on(&map, goal, "goal")?);
         let dangers = Cells::on(&map, dangers, "dangers")?;
-        let metric = metric.map(str::parse).transpose().or_raise()?;
+        let metric = setting(metric)?;
         let options = Options::new(avoid, max_cost, snap, None)?;
         let safest =
             options.run(py, &map, |query| query.safest_route(&starts, &goals, &dangers, metric))?;
@@ -202,9 +203,9 @@ impl BaseGrid {
         sources: &Bound<PyAny>,
         offsets: Option<&Bound<PyAny>>,
         avoid: Option<&Bound<PyAny>>,
-        max_cost: Option<f64>,
-        snap: Option<f64>,
-        threads: Option<i64>,
+        max_cost: Option<Number>,
+        snap: Option<Number>,
+        threads: Option<Number<i64>>,
     ) -> PyResult<Field> {
         Options::new(avoid, max_cost, snap, threads)?.field(self, Travel::From, sources, offsets)
     }
@@ -216,9 +217,9 @@ impl BaseGrid {
         targets: &Bound<PyAny>,
         offsets: Option<&Bound<PyAny>>,
         avoid: Option<&Bound<PyAny>>,
-        max_cost: Option<f64>,
-        snap: Option<f64>,
-        threads: Option<i64>,
+        max_cost: Option<Number>,
+        snap: Option<Number>,
+        threads: Option<Number<i64>>,
     ) -> PyResult<Field> {
         Options::new(avoid, max_cost, snap, threads)?.field(self, Travel::To, targets, offsets)
     }
@@ -231,10 +232,10 @@ impl BaseGrid {
         &self,
         starts: &Bound<'py, PyAny>,
         goals: &Bound<PyAny>,
-        threads: Option<i64>,
+        threads: Option<Number<i64>>,
         avoid: Option<&Bound<PyAny>>,
-        max_cost: Option<f64>,
-        snap: Option<f64>,
+        max_cost: Option<Number>,
+        snap: Option<Number>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let (py, map) = (starts.py(), self.map.snapshot());
         let pairs = pairs(&map, starts, goals)?;
@@ -248,10 +249,10 @@ impl BaseGrid {
         &self,
         starts: &Bound<PyAny>,
         goals: &Bound<PyAny>,
-        threads: Option<i64>,
+        threads: Option<Number<i64>>,
         avoid: Option<&Bound<PyAny>>,
-        max_cost: Option<f64>,
-        snap: Option<f64>,
+        max_cost: Option<Number>,
+        snap: Option<Number>,
     ) -> PyResult<Vec<Option<Route>>> {
         let (py, map) = (starts.py(), self.map.snapshot());
         let pairs = pairs(&map, starts, goals)?;

@@ -9,6 +9,7 @@ use crate::base::BaseGrid;
 use crate::cells::{Cells, RowCol, check_inside, plain_cell, shape_of};
 use crate::costs::{self, Meanings};
 use crate::errors::{OrRaise, exception};
+use crate::scalars::Number;
 use crate::{arrays, call_python};
 
 /// The cells that a key picks, in the order of the values that go with them.
@@ -115,7 +116,8 @@ pub fn write(target: &BaseGrid, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyR
         let values = values.map_err(|error| selection.blame(error))?;
         target.map.edit(|grid| selection.store(grid, |place| values.cost(place))).or_raise()
     } else {
-        let cost = one_cost(value.extract()?, meanings).map_err(|error| selection.blame(error))?;
+        let Number(value) = value.extract()?;
+let cost = one_cost(value, meanings).map_err(|error| selection.blame(error))?;
         target.map.edit(|grid| selection.store(grid, |_| cost)).or_raise()
     }
 }

@@ -11,7 +11,8 @@ use crate::costs::{self, Meanings};
 use crate::edits;
 use crate::errors::OrRaise;
 use crate::map::Map;
-use crate::search::{at_least_one, interruptible, thread_limit};
+use crate::scalars::{Number, float, setting, thread_limit};
+use crate::search::interruptible;
 
 /// Cells that are walls or have a cost, and the rules for moving over them.
 ///
@@ -51,8 +52,9 @@ impl Grid {
 impl Grid {
     #[new]
     #[pyo3(
-        signature = (costs=None, *, walls=None, moves=4, corners="avoid", diagonal=SQRT_2,
-            step_cost="entry", zero=None, nodata=None, cell_size=None, origin=None, yaw=0.0),
+        signature = (costs=None, *, walls=None, moves=Number(4), corners="avoid",
+            diagonal=Number(SQRT_2), step_cost="entry", zero=None, nodata=None, cell_size=None,
+            origin=None, yaw=Number(0.0)),
         text_signature = "(costs=None, *, walls=None, moves=4, corners='avoid', \
             diagonal=1.4142135623730951, step_cost='entry', zero=None, nodata=None, \
             cell_size=None, origin=None, yaw=0.0)"
@@ -62,30 +64,27 @@ impl Grid {
         py: Python,
         costs: Option<&Bound<PyAny>>,
         walls: Option<&Bound<PyAny>>,
-        moves: i64,
+        moves: Number<i64>,
         corners: &str,
-        diagonal: f64,
+        diagonal: Number,
         step_cost: &str,
         zero: Option<&str>,
-        nodata: Option<f64>,
-        cell_size: Option<f64>,
-        origin: Option<[f64; 2]>,
-        yaw: f64,
+        nodata: Option<Number>,
+        cell_size: Option<Number>,
+        origin: Option<[Number; 2]>,
+        yaw: Number,
     ) -> PyResult<PyClassInitializer<Self>> {
         let moves = Moves {
-            neighbours: moves.to_string().parse().or_raise()?,
+            neighbours: moves.parse()?,
             corners: corners.parse().or_raise()?,
-            diagonal,
+            diagonal: diagonal.0,
             step_cost: step_cost.parse().or_raise()?,
         };
-        let meanings = Meanings { zero: zero.map(str::parse).transpose().or_raise()?, nodata };
+        let meanings = Meanings { zero: setting(zero)?, nodata: float(nodata) };
         let grid = costs::build(py, costs, walls, meanings)?;
-        let mut grid = grid.and_then(|grid| grid.with_moves(moves)).or_raise()?;
-        if cell_size.is_some() || origin.is_some() || yaw != 0.0 {
-            let ([x, y], cell_size) = (origin.unwrap_or_default(), cell_size.unwrap_or(1.0));
-            grid = grid.with_frame(Frame { cell_size, origin: Point { x, y }, yaw }).or_raise()?;
-        }
-        Ok(Self::of(grid, nodata))
+        let grid = grid.and_then(|grid| grid.with_moves(moves)).or_raise()?;
+        let yaw = (yaw.0 != 0.0).then_some(yaw);
+        Ok(Self::of(reframed(grid, cell_size, origin, yaw)?, meanings.nodata))
     }
 
     fn __setitem__(this: &Bound<Self>, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyResult<()> {
@@ -103,15 +102,15 @@ impl Grid {
 
     /// A new grid for a round traveller: a cell stays open if a disc of `radius` on its centre
     /// overlaps no wall and stays inside the map.
-    fn with_clearance<'py>(this: &Bound<'py, Self>, radius: f64) -> PyResult<Bound<'py, Self>> {
-        Self::derive(this, |grid| grid.with_clearance(radius))
+    fn with_clearance<'py>(this: &Bound<'py, Self>, radius: Number) -> PyResult<Bound<'py, Self>> {
+        Self::derive(this, |grid| grid.with_clearance(radius.0))
     }
 
     /// A new grid for a traveller of `(rows, cols)` cells: a cell stays open if the block whose
     /// top-left cell it is holds no wall and is inside the map.
-    fn with_footprint<'py>(this: &Bound<'py, Self>, shape: [i64; 2]) -> PyResult<Bound<'py, Self>> {
-        let rows = at_least_one("a footprint's rows", shape[0])?;
-        let cols = at_least_one("a footprint's columns", shape[1])?;
+    fn with_footprint<'py>(this: &Bound<'py, Self>, shape: [Number<i64>; 2]) -> PyResult<Bound<'py, Self>> {
+        let rows = shape[0].at_least_one("a footprint's rows")?;
+        let cols = shape[1].at_least_one("a footprint's columns")?;
         Self::derive(this, |grid| grid.with_footprint(cols, rows))
     }
 
@@ -119,7 +118,7 @@ impl Grid {
     #[pyo3(signature = (*, threads=None))]
     fn prepare<'py>(
         this: &Bound<'py, Self>,
-        threads: Option<i64>,
+        threads: Option<Number<i64>>,
     ) -> PyResult<Bound<'py, Prepared>> {
         let (base, threads) = (this.as_super().get(), thread_limit(threads)?);
         let map = base.map.snapshot();
@@ -141,6 +140,25 @@ impl Grid {
         };
         Ok(Some((Py::new(py, Self::of(original, base.nodata))?, size?)))
     }
+}
+
+/// The grid with those parts of its frame replaced that are given.
+pub fn reframed(
+    grid: gridway::Grid,
+    cell_size: Option<Number>,
+    origin: Option<[Number; 2]>,
+    yaw: Option<Number>,
+) -> PyResult<gridway::Grid> {
+    if cell_size.is_none() && origin.is_none() && yaw.is_none() {
+        return Ok(grid);
+    }
+    let old = grid.frame().unwrap_or_default();
+    let frame = Frame {
+        cell_size: float(cell_size).unwrap_or(old.cell_size),
+        origin: origin.map_or(old.origin, |[x, y]| Point { x: x.0, y: y.0 }),
+        yaw: float(yaw).unwrap_or(old.yaw),
+    };
+    grid.with_frame(frame).or_raise()
 }
 
 /// A snapshot of a grid with an index for fast routes, made by `Grid.prepare`. It cannot be edited.

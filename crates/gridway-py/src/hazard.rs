@@ -9,7 +9,8 @@ use pyo3::prelude::*;
 use crate::arrays::{self, Array};
 use crate::call_python;
 use crate::cells::{Cells, RowCol, check_mask};
-use crate::errors::{OrRaise, collect};
+use crate::errors::collect;
+use crate::scalars::{Number, float, setting};
 
 /// Cells to keep away from. Its zone is every cell within `radius` of one of them.
 ///
@@ -32,16 +33,14 @@ impl Hazard {
     #[pyo3(signature = (cells, radius, metric=None, penalty=None))]
     fn new(
         cells: &Bound<PyAny>,
-        radius: f64,
+        radius: Number,
         metric: Option<&str>,
-        penalty: Option<f64>,
+        penalty: Option<Number>,
     ) -> PyResult<Self> {
-        let metric = metric.map(str::parse).transpose().or_raise()?;
+        let (metric, penalty) = (setting(metric)?, float(penalty));
         let (cells, mask) = Cells::read(cells, "a hazard")?;
-        Ok(Self {
-            inner: gridway::Hazard { cells: cells.into_vec(), radius, metric, penalty },
-            mask,
-        })
+        let inner = gridway::Hazard { cells: cells.into_vec(), radius: radius.0, metric, penalty };
+        Ok(Self { inner, mask })
     }
 
     /// Where the danger is, as an `(N, 2)` array.

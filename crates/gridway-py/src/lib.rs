@@ -13,10 +13,12 @@ mod field;
 mod grid;
 mod hazard;
 mod judge;
+mod load;
 mod map;
 mod pictures;
 mod queries;
 mod route;
+mod scalars;
 mod search;
 
 use std::ffi::OsString;
@@ -65,6 +67,7 @@ mod _native {
         grid::{Grid, Prepared},
         hazard::Hazard,
         judge::{rescue, safe_path},
+        load::read_map,
         route::{Route, SafestRoute},
         run_command, select_simd, simd_levels,
     };

@@ -12,7 +12,8 @@ use crate::errors::collect;
 use crate::field::{Asked, Field};
 use crate::hazard::{self, Hazards};
 use crate::map::Map;
-use crate::search::{interruptible, thread_limit};
+use crate::scalars::{Number, float, thread_limit};
+use crate::search::interruptible;
 
 pub struct Options {
     pub avoid: Hazards,
@@ -24,10 +25,11 @@ pub struct Options {
 impl Options {
     pub fn new(
         avoid: Option<&Bound<PyAny>>,
-        max_cost: Option<f64>,
-        snap: Option<f64>,
-        threads: Option<i64>,
+        max_cost: Option<Number>,
+        snap: Option<Number>,
+        threads: Option<Number<i64>>,
     ) -> PyResult<Self> {
+let (max_cost, snap) = (float(max_cost), float(snap));
         Ok(Self { avoid: hazard::listed(avoid)?, max_cost, snap, threads: thread_limit(threads)? })
     }
 

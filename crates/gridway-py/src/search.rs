@@ -5,7 +5,6 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridway::Watcher;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::exception;
@@ -42,14 +41,4 @@ pub fn interruptible<T: Send>(
         Some(raised) => Err(raised),
         None => result.map_err(exception),
     }
-}
-
-/// A count given as the argument called `name`.
-pub fn at_least_one(name: &str, count: i64) -> PyResult<usize> {
-    let refuse = || PyValueError::new_err(format!("{name} must be at least 1, not {count}"));
-    usize::try_from(count).ok().filter(|&count| count > 0).ok_or_else(refuse)
-}
-
-pub fn thread_limit(threads: Option<i64>) -> PyResult<Option<usize>> {
-    threads.map(|threads| at_least_one("threads", threads)).transpose()
 }

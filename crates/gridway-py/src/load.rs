@@ -1,0 +1,81 @@
+//! Map files, for `gridway.load`.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use gridway_io::{Cause, Error, Input, Legend, LoadOptions, Map, Spelling};
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::arrays::{self, Array};
+use crate::grid::{Grid, reframed};
+use crate::scalars::{Number, float, setting};
+use crate::search::interruptible;
+
+/// The grid in a file, and the cells that show each symbol of `points`.
+#[pyfunction]
+#[pyo3(name = "load", signature = (
+    path, points, /, *, format=None, legend=None, zero=None, nodata=None, invert=false,
+    unknown=None, planar=false, ragged=None, spaces=None, moves=None, corners=None, diagonal=None,
+    step_cost=None, cell_size=None, origin=None, yaw=None
+))]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
+pub fn read_map<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    points: &str,
+    format: Option<&str>,
+    legend: Option<&str>,
+    zero: Option<&str>,
+    nodata: Option<Number>,
+    invert: bool,
+    unknown: Option<&str>,
+    planar: bool,
+    ragged: Option<&str>,
+    spaces: Option<&str>,
+    moves: Option<Number<i64>>,
+    corners: Option<&str>,
+    diagonal: Option<Number>,
+    step_cost: Option<&str>,
+    cell_size: Option<Number>,
+    origin: Option<[Number; 2]>,
+    yaw: Option<Number>,
+) -> PyResult<(Bound<'py, Grid>, BTreeMap<char, Array<'py>>)> {
+    let options = LoadOptions {
+        format: setting(format)?,
+        legend: legend.unwrap_or_default().parse::<Legend>().map_err(exception)?,
+        points: points.chars().collect(),
+        zero: setting(zero)?,
+        nodata: float(nodata),
+        invert,
+        unknown: setting(unknown)?,
+        planar,
+        ragged: setting(ragged)?,
+        spaces: setting(spaces)?,
+        moves: moves.map(Number::parse).transpose()?,
+        corners: setting(corners)?,
+        diagonal: float(diagonal),
+        step_cost: setting(step_cost)?,
+    };
+    let read = interruptible(py, |watcher| {
+        Ok(Input::open(path).and_then(|input| Map::read(input.watched(watcher), &options)))
+    });
+    let map = read?.map_err(exception)?;
+    let mut found = BTreeMap::new();
+    for &symbol in &options.points {
+        let cells = map.cells_showing(symbol).map_err(exception)?;
+        found.insert(symbol, arrays::of_cells(py, cells.len(), cells.into_iter())?);
+    }
+    let grid = reframed(map.grid, cell_size, origin, yaw)?;
+    Ok((Bound::new(py, Grid::of(grid, options.nodata))?, found))
+}
+
+fn exception(error: Error) -> PyErr {
+    let message = error.describe(Spelling::Python);
+    match error.cause() {
+        Cause::Io(cause) => io::Error::new(cause.kind(), message).into(),
+        Cause::Engine(gridway::Error::OutOfMemory { .. }) => PyMemoryError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
+}

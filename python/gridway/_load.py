@@ -1,0 +1,62 @@
+"""Grids from map files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from gridway import _native
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+
+class _Overrides(TypedDict, total=False):
+    format: str
+    legend: str | Mapping[str, float | str]
+    zero: _native._Zero
+    nodata: float
+    invert: bool
+    unknown: Literal["wall", "open"]
+    planar: bool
+    ragged: Literal["wall", "open"]
+    spaces: Literal["between", "cells"]
+    moves: int
+    corners: _native._Corners
+    diagonal: float
+    step_cost: _native._StepCost
+    cell_size: float
+    origin: Sequence[float]
+    yaw: float
+
+
+def load(path: str | PathLike[str], **overrides: Unpack[_Overrides]) -> _native.Grid:
+    """Reads a text map, CSV, NPY, Moving AI map, picture, ROS map YAML or Esri ASCII grid.
+
+    Any setting of `Grid` replaces the format's own. These say how to read the file:
+
+    format: "text", "csv", "npy", "movingai", "image", "ros" or "asc", if the file does not tell.
+    legend: symbols' costs, as in {"x": 2, "T": "wall"} or "x=2,T=wall".
+    invert: whether a picture's light pixels are the walls.
+    unknown: "open" frees a ROS map's unknown cells.
+    planar: whether to take an Esri grid that seems to be in degrees as a flat plane.
+    ragged: "wall" or "open" fills up the short rows of a text map.
+    spaces: whether a text map's spaces are "between" its cells, or are "cells".
+    """
+    return load_with_points(path, "", **overrides)[0]
+
+
+def load_with_points(
+    path: str | PathLike[str], symbols: str, **overrides: Unpack[_Overrides]
+) -> tuple[_native.Grid, dict[str, NDArray[np.int64]]]:
+    """Like `load`, and also gives an `(N, 2)` array of the cells that show each of `symbols`.
+
+    Those cells are open, unless the legend or the format says otherwise.
+    """
+    options: dict[str, Any] = dict(overrides)
+    if isinstance(legend := options.get("legend"), Mapping):
+        options["legend"] = ",".join(f"{symbol}={cost}" for symbol, cost in legend.items())
+    return _native.load(path, symbols, **options)

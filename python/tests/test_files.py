@@ -1,0 +1,116 @@
+"""Map files, the judge problems and the command. The formats themselves are tested in Rust."""
+
+import math
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import gridway as gw
+
+INF = math.inf
+COMMAND = [sys.executable, "-m", "gridway"]
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(name, text):
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize("legend", ["x=2.5,T=wall", {"x": 2.5, "T": INF}, {"T": "wall", "x": 2.5}])
+def test_a_text_map(save, legend):
+    grid, points = gw.load_with_points(save("é.txt", "@.x\n#TM\nM3.\n"), "@M", legend=legend)
+    assert grid.costs.tolist() == [[1, 1, 2.5], [INF, INF, 1], [1, 3, 1]]
+    assert (points["@"].tolist(), points["M"].tolist()) == ([[0, 0]], [[1, 2], [2, 0]])
+
+
+def test_overrides_replace_only_what_they_name(save):
+    header = "ncols 2\nnrows 1\nxllcorner 5000\nyllcorner 7000\ncellsize 30\nNODATA_value -1\n"
+    path = save("friction.asc", header + "2 -1\n")
+    grid = gw.load(path)
+    assert (grid.moves, grid.step_cost, grid.cell_size) == (8, "mean", 30)
+    grid = gw.load(str(path), moves=4, corners="cut", diagonal=1.5, cell_size=10)
+    assert (grid.moves, grid.corners, grid.diagonal, grid.step_cost) == (4, "cut", 1.5, "mean")
+    assert (grid.cell_size, grid.origin, grid.costs.tolist()) == (10, (5000, 7000), [[2, INF]])
+
+
+def test_reading_options(save, tmp_path):
+    def costs(path, **options):
+        return gw.load(path, **options).costs.tolist()
+
+    assert costs(save("a.dat", "1,0,7\n"), format="csv", zero="free", nodata=7) == [[1, 0, INF]]
+    assert costs(save("a.txt", "..\n.\n"), ragged="wall") == [[1, 1], [1, INF]]
+    assert costs(save("b.txt", ". #\n# .\n"), spaces="between") == [[1, INF], [INF, 1]]
+    Image.fromarray(np.array([[0, 205, 254]], np.uint8)).save(tmp_path / "a.png")
+    assert costs(tmp_path / "a.png", invert=True) == [[1, INF, INF]]
+    ros = "image: a.png\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\n"
+    ros += "occupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    assert costs(save("a.yaml", ros), unknown="open") == [[INF, 1, 1]]
+
+
+def test_bad_files_name_the_place_and_the_python_option(save, tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"missing\.txt"):
+        gw.load(tmp_path / "missing.txt")
+    with pytest.raises(ValueError, match=r"line 2, column 1.*legend="):
+        gw.load(save("a.txt", "..\nx.\n"))
+    with pytest.raises(ValueError, match='zero="wall"'):
+        gw.load(save("a.csv", "1,0\n"))
+    with pytest.raises(TypeError, match=r"load\(\).*'move'"):
+        gw.load(save("a.txt", "..\n"), move=8)
+
+
+def test_the_judge_problems():
+    assert gw.rescue("1 4\nr.xa\n1 3\nr#a\n") == [4, None]
+    assert gw.rescue("") == []
+    assert gw.safe_path("2 3 0\r\nSMF\r\n...\r\n1 3 0\nSMF".encode("utf-16")) == [4, None]
+    with pytest.raises(ValueError, match="case 1, line 2, column 2"):
+        gw.rescue("1 3\nr?a\n")
+    with pytest.raises(TypeError, match="str or bytes"):
+        gw.safe_path(None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "code", "start"),
+    [
+        (["rescue"], "1 4\nr.xa\n", 0, "4\n"),
+        (["route", "-", "--from", "0,0", "--to", "2,0"], ".5.\n", 0, "cost 6\n"),
+        (["route", "-", "--from", "0,0", "--to", "2,0"], ".#.\n", 1, ""),
+        (["rescue"], "1 4\nr?xa\n", 2, ""),
+        (["--version"], "", 0, f"gridway {gw.__version__}"),
+    ],
+)
+def test_the_command(arguments, text, code, start):
+    done = subprocess.run(COMMAND + arguments, input=text, capture_output=True, text=True)
+    assert (done.returncode, done.stdout[: len(start)]) == (code, start)
+    assert "Traceback" not in done.stderr
+
+
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_ends_the_command_at_once():
+    def heed_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen([*COMMAND, "rescue"], preexec_fn=heed_ctrl_c, **PIPES) as command:
+        command.stdin.write(b"1 4\nr.xa\n")
+        command.stdin.flush()
+        assert command.stdout.readline() == b"4\n"
+        command.send_signal(signal.SIGINT)
+        assert (command.wait(30), command.stderr.read()) == (-signal.SIGINT, b"")
+
+
+def test_a_closed_pipe_ends_the_command_quietly(save):
+    cases = save("cases.txt", "1 3\nr#a\n" * 100_000)
+    with subprocess.Popen([*COMMAND, "rescue", cases], **PIPES) as command:
+        assert command.stdout.readline().startswith(b"Poor ANGEL")
+        command.stdout.close()
+        assert (command.wait(30), command.stderr.read()) == (0, b"")

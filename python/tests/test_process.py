@@ -1,0 +1,144 @@
+"""Threads, signals and memory."""
+
+import math
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import gridway as gw
+
+
+def test_one_grid_serves_many_threads_while_another_edits(rng):
+    grid = gw.Grid(rng.integers(1, 9, (150, 150)))
+    versions = []
+    for cost in 1, 50:
+        grid[40:110, :] = cost
+        versions.append(grid.field_from((0, 0)).costs)
+
+    def ask(_):
+        costs = grid.field_from((0, 0)).costs
+        assert any(np.array_equal(costs, version) for version in versions)
+        assert grid.route((0, 0), (149, 149)).cost in [version[-1, -1] for version in versions]
+
+    with ThreadPoolExecutor(4) as pool:
+        answers = [pool.submit(ask, number) for number in range(200)]
+        while not answers[-1].done():
+            for cost in 1, 50:
+                grid[40:110, :] = cost
+        for answer in answers:
+            answer.result()
+
+
+def test_answers_do_not_depend_on_threads(rng):
+    grid = gw.Grid(rng.uniform(1, 9, (1200, 1200)), moves=8)
+    sources = rng.integers(0, 1200, (20, 2))
+    assert_array_equal(grid.field_from(sources, threads=1).costs, grid.field_from(sources).costs)
+
+
+@pytest.mark.parametrize("threads", [1, None])
+def test_ctrl_c_stops_a_long_call_that_lets_other_threads_run(run_python, threads):
+    """The batch would take hours, and the signal comes from a thread that needs the GIL."""
+    output = run_python(f"""
+        import signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        rng = np.random.default_rng(0)
+        grid = gw.Grid(rng.uniform(1, 9, (2000, 2000)), moves=8)
+        grid[0, 1] = 1
+        starts, goals = rng.integers(0, 2000, (2, 1_000_000, 2))
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        try:
+            grid.route_costs(starts, goals, threads={threads})
+        except KeyboardInterrupt:
+            print("stopped", grid.route((0, 0), (0, 1)).cost)
+    """)
+    assert output == ["stopped", "1.0"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs interval timers")
+def test_a_signal_handler_may_search_and_edit(run_python):
+    output = run_python("""
+        import signal
+        rng = np.random.default_rng(0)
+        grid = gw.Grid(rng.integers(1, 9, (2000, 2000)))
+        starts, goals = rng.integers(0, 2000, (2, 1_000_000, 2))
+
+        def handle(*_):
+            grid[0, :] = 1
+            raise TimeoutError(grid.route((0, 0), (0, 500)).cost + grid.field_to((0, 0)).cost((0, 5)))
+
+        signal.signal(signal.SIGALRM, handle)
+        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        try:
+            grid.route_costs(starts, goals)
+        except TimeoutError as error:
+            print(error)
+    """)
+    assert output == ["505.0"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_running_out_of_memory_is_an_error(run_python):
+    output = run_python("""
+        import resource
+        grid = gw.Grid(np.broadcast_to(np.uint8(1), (6000, 6000)))
+        small = grid.field_from((0, 0), max_cost=3)
+        many = np.zeros((10_000_000, 2), np.int64)
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + 100_000_000, -1))
+        for ask in [
+            lambda: gw.Grid(np.broadcast_to(1, (30_000, 30_000))),
+            lambda: gw.Grid(np.broadcast_to(0.1, (6000, 6000))),
+            lambda: grid.costs,
+            lambda: grid.field_from((0, 0)).costs,
+            lambda: grid.route_costs(many, many),
+            lambda: small.costs,
+            lambda: small.owners,
+            lambda: small.next_steps,
+        ]:
+            try:
+                ask()
+            except MemoryError:
+                print("refused")
+        print(small.cost((1, 2)), len(small.reached()[0]), grid.route((0, 0), (0, 9)).cost)
+    """)
+    assert output == ["refused"] * 8 + ["3.0", "10", "9.0"]
+
+
+def test_no_mix_of_odd_arguments_panics(rng):
+    """A panic would arrive as a `BaseException`, which nothing here catches."""
+    numbers = [0, 1, -1, 2.5, 1e-320, 1e280, 1e308, 2**63, -(2**70), math.nan, math.inf, -math.inf]
+    cells = [(0, 0), (1, 1), (2, 3), [(0, 1), (2, 0)], (2**63, 0), [], np.eye(3, 4, dtype=bool)]
+    expected = (ValueError, TypeError, IndexError, gw.NoRoute)
+    answered = 0
+
+    def pick(options):
+        return options[rng.integers(len(options))]
+
+    def number():
+        return pick(numbers) if rng.random() < 0.4 else 2
+
+    for _ in range(4000):
+        try:
+            costs = [[1, 2, 0, 1], [1, math.inf, number(), 1], [1, 1, 1, 1]]
+            grid = gw.Grid(costs, zero="free", moves=pick([4, 8]), cell_size=pick([None, number()]))
+            grid = pick([grid.copy, lambda: grid.with_clearance(number() / 8), grid.prepare])()
+            metric = pick([None, "manhattan", "chebyshev", "euclidean"])
+            avoid = pick([None, gw.Hazard(pick(cells), number(), metric, pick([None, number()]))])
+            options = {"avoid": avoid, "max_cost": pick([None, number()]), "snap": number()}
+            ends = pick(cells), pick(cells)
+            pick(
+                [
+                    lambda: grid.route(*ends, closest=pick([False, True]), **options),
+                    lambda: grid.safest_route(*ends, pick(cells), metric, **options),
+                    lambda: grid.field_to(ends[0], [number()], **options).route(ends[1]),
+                    lambda: grid.field_from(ends[0], **options).next_steps,
+                    lambda: grid.routes(*ends, **options),
+                ]
+            )()
+            answered += 1
+        except expected:
+            pass
+    assert answered > 200
