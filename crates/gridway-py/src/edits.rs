@@ -117,7 +117,7 @@ pub fn write(target: &BaseGrid, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyR
         target.map.edit(|grid| selection.store(grid, |place| values.cost(place))).or_raise()
     } else {
         let Number(value) = value.extract()?;
-let cost = one_cost(value, meanings).map_err(|error| selection.blame(error))?;
+        let cost = one_cost(value, meanings).map_err(|error| selection.blame(error))?;
         target.map.edit(|grid| selection.store(grid, |_| cost)).or_raise()
     }
 }

@@ -108,7 +108,10 @@ impl Grid {
 
     /// A new grid for a traveller of `(rows, cols)` cells: a cell stays open if the block whose
     /// top-left cell it is holds no wall and is inside the map.
-    fn with_footprint<'py>(this: &Bound<'py, Self>, shape: [Number<i64>; 2]) -> PyResult<Bound<'py, Self>> {
+    fn with_footprint<'py>(
+        this: &Bound<'py, Self>,
+        shape: [Number<i64>; 2],
+    ) -> PyResult<Bound<'py, Self>> {
         let rows = shape[0].at_least_one("a footprint's rows")?;
         let cols = shape[1].at_least_one("a footprint's columns")?;
         Self::derive(this, |grid| grid.with_footprint(cols, rows))

@@ -29,7 +29,7 @@ impl Options {
         snap: Option<Number>,
         threads: Option<Number<i64>>,
     ) -> PyResult<Self> {
-let (max_cost, snap) = (float(max_cost), float(snap));
+        let (max_cost, snap) = (float(max_cost), float(snap));
         Ok(Self { avoid: hazard::listed(avoid)?, max_cost, snap, threads: thread_limit(threads)? })
     }
 
