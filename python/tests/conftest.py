@@ -18,7 +18,7 @@ def run_python():
     def run(code):
         prelude = "import numpy as np, gridway as gw\n"
         command = [sys.executable, "-c", prelude + textwrap.dedent(code)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
         assert done.returncode == 0, done.stderr
         return done.stdout.split()
 

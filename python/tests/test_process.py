@@ -57,6 +57,20 @@ def test_ctrl_c_stops_a_long_call_that_lets_other_threads_run(run_python, thread
     assert output == ["stopped", "1.0"]
 
 
+def test_a_long_batch_holds_up_no_other_thread(run_python):
+    output = run_python("""
+        import os, threading, time
+        rng = np.random.default_rng(0)
+        grid = gw.Grid(rng.integers(1, 9, (2000, 2000)))
+        starts, goals = rng.integers(0, 2000, (2, 1_000_000, 2))
+        threading.Thread(target=grid.route_costs, args=(starts, goals), daemon=True).start()
+        time.sleep(0.3)
+        print(grid.field_to((0, 0)).costs[0, 0], len(grid.routes(starts[:4], goals[:4])), flush=True)
+        os._exit(0)
+    """)
+    assert output == ["0.0", "4"]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs interval timers")
 def test_a_signal_handler_may_search_and_edit(run_python):
     output = run_python("""
