@@ -42,7 +42,7 @@ def native(array: Array, dtype: type[np.generic] | np.dtype[Any]) -> Array:
 
 
 def cells(value: Any, what: str) -> tuple[NDArray[np.int64], Pair | None]:
-    """Cells as int64 of shape (2,) or (N, 2), and their shape if they were a mask."""
+    """Cells as int64 of shape (2,) or (N, 2); or, for a mask, their flat indexes and its shape."""
     if isinstance(value, set | frozenset | MappingView | Iterator):
         value = list(value)
     array, masked = as_array(value, what)
@@ -50,7 +50,7 @@ def cells(value: Any, what: str) -> tuple[NDArray[np.int64], Pair | None]:
         if array.ndim != 2:
             raise TypeError(f"{what} holds booleans, but is not a 2D mask")
         chosen = np.flatnonzero(array if masked is None else array & ~masked)
-        return native(np.stack(np.divmod(chosen, array.shape[1]), 1), np.int64), array.shape
+        return native(chosen, np.int64), array.shape
     if array.shape == (0,):
         return np.empty((0, 2), np.int64), None
     if _is_from_nonzero(value):
@@ -118,15 +118,15 @@ def offsets(value: Any) -> NDArray[np.float64]:
     return array
 
 
-def selection(key: Any, shape: Pair) -> tuple[tuple[Pair, Pair] | None, Any, tuple[int, ...]]:
-    """What `grid[key]` picks: a block's corner and size, or else cells; and the values' shape."""
+def selection(key: Any, shape: Pair) -> tuple[tuple[Pair, Pair] | None, Any, tuple[int, ...] | None]:
+    """What `grid[key]` picks: a block's corner and size, or else cells.
+
+    Last comes the shape of their values, unless the key simply lists cells.
+    """
     if key is Ellipsis or isinstance(key, slice):
         key = (key, slice(None))
     if not isinstance(key, tuple):
-        picked, mask_shape = cells(key, "the index")
-        if mask_shape not in (None, shape):
-            raise ValueError(f"the mask has shape {mask_shape}, but the grid has shape {shape}")
-        return None, picked, picked.shape[:-1]
+        return None, key, None
     if len(key) != 2:
         raise IndexError(f"a grid has two dimensions, but the index has {len(key)}")
 

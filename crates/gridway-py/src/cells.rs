@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use gridway::{Cell, Grid};
-use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use numpy::{PyArrayDyn, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList, PyTuple};
@@ -55,15 +55,18 @@ impl Cells {
             return Ok((Self::Many(cells), None));
         }
         if let Ok(array) = value.cast_exact::<PyArrayDyn<i64>>()
-            && matches!(array.shape(), [2] | [_, 2])
+            && matches!(array.shape(), [_, 2])
             && array.is_c_contiguous()
             && array.is_aligned()
         {
             return Ok((Self::from_array(array, what)?, None));
         }
         let (array, mask) = call_python!(value.py(), "_inputs", "cells", (value, what))?
-            .extract::<(Bound<PyArrayDyn<i64>>, _)>()?;
-        Ok((Self::from_array(&array, what)?, mask))
+            .extract::<(Bound<PyArrayDyn<i64>>, Option<RowCol>)>()?;
+        let Some((_, cols)) = mask else { return Ok((Self::from_array(&array, what)?, None)) };
+        let indexes = array.try_readonly()?;
+        let cell = |&index: &i64| Ok(Cell::new(index as usize % cols, index as usize / cols));
+        Ok((Self::Many(collect(indexes.len(), indexes.as_slice()?.iter().map(cell))?), mask))
     }
 
     fn from_array(array: &Bound<PyArrayDyn<i64>>, what: &str) -> PyResult<Self> {
@@ -113,14 +116,23 @@ pub fn check_inside(grid: &Grid, cells: &[Cell]) -> gridway::Result<()> {
     })
 }
 
-/// The usual way to name a cell, which must cost next to nothing.
+/// A pair of integers: the usual way to name a cell, which must cost next to nothing.
 pub fn plain_cell(value: &Bound<PyAny>) -> Option<Cell> {
     let index = |item: &Bound<PyAny>| {
         if item.is_exact_instance_of::<PyBool>() { None } else { item.extract().ok() }
     };
-    let pair = value.cast::<PyTuple>().ok().filter(|pair| pair.len() == 2)?;
-    let (row, col) = (pair.get_borrowed_item(0).ok()?, pair.get_borrowed_item(1).ok()?);
-    Some(Cell { y: index(&row)?, x: index(&col)? })
+    if let Ok(pair) = value.cast::<PyTuple>() {
+        let (row, col) = (pair.get_borrowed_item(0).ok()?, pair.get_borrowed_item(1).ok()?);
+        return (pair.len() == 2).then_some(Cell { y: index(&row)?, x: index(&col)? });
+    }
+    let is_pair = match value.cast::<PyList>() {
+        Ok(list) => list.len() == 2,
+        Err(_) => value.cast_exact::<PyUntypedArray>().is_ok_and(|array| {
+            array.shape() == [2] && matches!(array.dtype().kind(), b'i' | b'u')
+        }),
+    };
+    let item = |place: usize| value.get_item(place).ok().and_then(|item| index(&item));
+    if is_pair { Some(Cell { y: item(0)?, x: item(1)? }) } else { None }
 }
 
 fn plain_list(value: &Bound<PyAny>) -> PyResult<Option<Vec<Cell>>> {

@@ -3,7 +3,8 @@
 use gridway::{Cell, Error, Grid, GridBuilder, Rect};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyFloat, PyInt, PyType};
 
 use crate::base::BaseGrid;
 use crate::cells::{Cells, RowCol, check_inside, plain_cell, shape_of};
@@ -25,13 +26,17 @@ impl Selection {
             check_inside(grid, &[cell]).or_raise()?;
             return Ok((Self::Block(cell.into()), Vec::new()));
         }
-        let (block, cells, shape): (Option<[RowCol; 2]>, Bound<PyAny>, _) =
+        let (block, cells, shape): (Option<[RowCol; 2]>, Bound<PyAny>, Option<Vec<usize>>) =
             call_python!(key.py(), "_inputs", "selection", (key, shape_of(grid)))?.extract()?;
         if let Some([(top, left), (rows, cols)]) = block {
-            return Ok((Self::Block(Rect { x: left..left + cols, y: top..top + rows }), shape));
+            return Ok((Self::Block(Rect { x: left..left + cols, y: top..top + rows }), shape.unwrap_or_default()));
         }
         let cells = Cells::on(grid, &cells, "the index")?;
         check_inside(grid, &cells).or_raise()?;
+        let shape = shape.unwrap_or_else(|| match &cells {
+            Cells::One(_) => Vec::new(),
+            Cells::Many(cells) => vec![cells.len()],
+        });
         Ok((Self::Listed(cells), shape))
     }
 
@@ -105,9 +110,8 @@ pub fn write(target: &BaseGrid, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyR
     drop(map);
 
     let (py, layout) = (key.py(), selection.layout());
-    let is_number = value.is_instance_of::<PyFloat>() || value.is_exact_instance_of::<PyInt>();
     let spread = || call_python!(py, "_costs", "spread", (value, &shape, layout));
-    let array = (!is_number).then(spread).transpose()?;
+    let array = (!is_plain_number(value, meanings)?).then(spread).transpose()?;
     if shape.contains(&0) {
         return Ok(());
     }
@@ -120,6 +124,17 @@ pub fn write(target: &BaseGrid, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyR
         let cost = one_cost(value, meanings).map_err(|error| selection.blame(error))?;
         target.map.edit(|grid| selection.store(grid, |_| cost)).or_raise()
     }
+}
+
+/// Whether `value` is one number that means the same as an `f64`.
+fn is_plain_number(value: &Bound<PyAny>, meanings: Meanings) -> PyResult<bool> {
+    static INTEGER: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    static SINGLE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let py = value.py();
+    Ok(value.is_instance_of::<PyFloat>()
+        || value.is_exact_instance_of::<PyInt>()
+        || value.is_instance(INTEGER.import(py, "numpy", "integer")?)?
+        || meanings.nodata.is_none() && value.is_instance(SINGLE.import(py, "numpy", "float32")?)?)
 }
 
 fn one_cost(value: f64, meanings: Meanings) -> gridway::Result<f64> {

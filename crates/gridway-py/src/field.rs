@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridway::{Cell, Travel};
+use gridway::{Cell, Direction, Travel};
 use gridway_io::draw::Scene;
 use numpy::Element;
 use pyo3::prelude::*;
@@ -114,22 +114,7 @@ impl Field {
     #[getter]
     fn next_steps<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
         let (field, (rows, cols)) = (&*self.inner, self.shape());
-        let fill = |out: &mut [i32]| {
-            let pair = |cell: Cell| [cell.y as i32, cell.x as i32];
-            let (out, mut steps) = (out.as_chunks_mut().0, field.next_steps()?);
-            for (y, row) in out.chunks_mut(cols).enumerate() {
-                for ((x, place), step) in row.iter_mut().enumerate().zip(&mut steps) {
-                    *place = step.map_or([-1; 2], |step| pair(Cell { x, y }.step(step)));
-                }
-            }
-            for &source in field.sources() {
-                let place = &mut out[source.y * cols + source.x];
-                if *place == [-1; 2] && field.cost(source).is_finite() {
-                    *place = pair(source);
-                }
-            }
-            Ok(())
-        };
+        let fill = |out: &mut [i32]| write_next_steps(field, out.as_chunks_mut().0);
         self.next_steps.get(py, || arrays::filled(py, &[rows, cols, 2], fill))
     }
 
@@ -178,4 +163,28 @@ impl Field {
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         call_python!(this.py(), "_pickles", "reduce", (this,))
     }
+}
+
+fn write_next_steps(field: &gridway::Field, out: &mut [[i32; 2]]) -> gridway::Result<()> {
+    // For each direction, what it adds to a row and a column, and bits to set in both; for no
+    // step, all bits. A branch here would be mispredicted at every other wall.
+    let mut table = [[0, 0, -1]; 9];
+    for direction in Direction::ALL {
+        let (right, down) = direction.offset();
+        table[direction as usize] = [down as i32, right as i32, 0];
+    }
+    let (cols, mut steps) = (field.grid().width(), field.next_steps()?);
+    for (row, places) in (0..).zip(out.chunks_mut(cols)) {
+        for ((col, place), step) in (0..).zip(places).zip(&mut steps) {
+            let [down, right, none] = table[step.map_or(8, |step| step as usize)];
+            *place = [(row + down) | none, (col + right) | none];
+        }
+    }
+    for &source in field.sources() {
+        let place = &mut out[source.y * cols + source.x];
+        if *place == [-1; 2] && field.cost(source).is_finite() {
+            *place = [source.y as i32, source.x as i32];
+        }
+    }
+    Ok(())
 }
