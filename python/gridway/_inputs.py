@@ -118,7 +118,9 @@ def offsets(value: Any) -> NDArray[np.float64]:
     return array
 
 
-def selection(key: Any, shape: Pair) -> tuple[tuple[Pair, Pair] | None, Any, tuple[int, ...] | None]:
+def selection(
+    key: Any, shape: Pair
+) -> tuple[tuple[Pair, Pair] | None, Any, tuple[int, ...] | None]:
     """What `grid[key]` picks: a block's corner and size, or else cells.
 
     Last comes the shape of their values, unless the key simply lists cells.

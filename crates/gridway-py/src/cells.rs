@@ -3,7 +3,9 @@
 use std::ops::Deref;
 
 use gridway::{Cell, Grid};
-use numpy::{PyArrayDyn, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{
+    PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList, PyTuple};
@@ -127,9 +129,9 @@ pub fn plain_cell(value: &Bound<PyAny>) -> Option<Cell> {
     }
     let is_pair = match value.cast::<PyList>() {
         Ok(list) => list.len() == 2,
-        Err(_) => value.cast_exact::<PyUntypedArray>().is_ok_and(|array| {
-            array.shape() == [2] && matches!(array.dtype().kind(), b'i' | b'u')
-        }),
+        Err(_) => value
+            .cast_exact::<PyUntypedArray>()
+            .is_ok_and(|array| array.shape() == [2] && matches!(array.dtype().kind(), b'i' | b'u')),
     };
     let item = |place: usize| value.get_item(place).ok().and_then(|item| index(&item));
     if is_pair { Some(Cell { y: item(0)?, x: item(1)? }) } else { None }

@@ -29,7 +29,10 @@ impl Selection {
         let (block, cells, shape): (Option<[RowCol; 2]>, Bound<PyAny>, Option<Vec<usize>>) =
             call_python!(key.py(), "_inputs", "selection", (key, shape_of(grid)))?.extract()?;
         if let Some([(top, left), (rows, cols)]) = block {
-            return Ok((Self::Block(Rect { x: left..left + cols, y: top..top + rows }), shape.unwrap_or_default()));
+            return Ok((
+                Self::Block(Rect { x: left..left + cols, y: top..top + rows }),
+                shape.unwrap_or_default(),
+            ));
         }
         let cells = Cells::on(grid, &cells, "the index")?;
         check_inside(grid, &cells).or_raise()?;
@@ -134,7 +137,8 @@ fn is_plain_number(value: &Bound<PyAny>, meanings: Meanings) -> PyResult<bool> {
     Ok(value.is_instance_of::<PyFloat>()
         || value.is_exact_instance_of::<PyInt>()
         || value.is_instance(INTEGER.import(py, "numpy", "integer")?)?
-        || meanings.nodata.is_none() && value.is_instance(SINGLE.import(py, "numpy", "float32")?)?)
+        || meanings.nodata.is_none()
+            && value.is_instance(SINGLE.import(py, "numpy", "float32")?)?)
 }
 
 fn one_cost(value: f64, meanings: Meanings) -> gridway::Result<f64> {

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::arrays::{self, Array};
 use crate::call_python;
 use crate::cells::{Cells, RowCol, check_mask};
-use crate::errors::collect;
+use crate::errors::{OrRaise, collect};
 use crate::scalars::{Number, float, setting};
 
 /// Cells to keep away from. Its zone is every cell within `radius` of one of them.
@@ -40,6 +40,7 @@ impl Hazard {
         let (metric, penalty) = (setting(metric)?, float(penalty));
         let (cells, mask) = Cells::read(cells, "a hazard")?;
         let inner = gridway::Hazard { cells: cells.into_vec(), radius: radius.0, metric, penalty };
+        inner.check().or_raise()?;
         Ok(Self { inner, mask })
     }
 
