@@ -1,6 +1,7 @@
 """Brings cells, points and indexes into the few forms that the native module reads."""
 
-from collections.abc import Iterator, MappingView
+from collections.abc import Iterator, ValuesView
+from collections.abc import Set as AbstractSet
 from numbers import Real
 from typing import Any
 
@@ -43,7 +44,7 @@ def native(array: Array, dtype: type[np.generic] | np.dtype[Any]) -> Array:
 
 def cells(value: Any, what: str) -> tuple[NDArray[np.int64], Pair | None]:
     """Cells as int64 of shape (2,) or (N, 2); or, for a mask, their flat indexes and its shape."""
-    if isinstance(value, set | frozenset | MappingView | Iterator):
+    if isinstance(value, AbstractSet | ValuesView | Iterator):
         value = list(value)
     array, masked = as_array(value, what)
     if array.dtype.kind == "b":

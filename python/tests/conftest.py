@@ -13,7 +13,7 @@ def rng():
 
 @pytest.fixture
 def run_python():
-    """Runs code in a new interpreter, for what would harm or hang this one, and gives its output."""
+    """Runs code that could harm or hang this interpreter in a new one, and gives its output."""
 
     def run(code):
         prelude = "import numpy as np, gridway as gw\n"

@@ -65,7 +65,8 @@ def test_a_long_batch_holds_up_no_other_thread(run_python):
         starts, goals = rng.integers(0, 2000, (2, 1_000_000, 2))
         threading.Thread(target=grid.route_costs, args=(starts, goals), daemon=True).start()
         time.sleep(0.3)
-        print(grid.field_to((0, 0)).costs[0, 0], len(grid.routes(starts[:4], goals[:4])), flush=True)
+        field, routes = grid.field_to((0, 0)), grid.routes(starts[:4], goals[:4])
+        print(field.costs[0, 0], len(routes), flush=True)
         os._exit(0)
     """)
     assert output == ["0.0", "4"]
@@ -81,7 +82,8 @@ def test_a_signal_handler_may_search_and_edit(run_python):
 
         def handle(*_):
             grid[0, :] = 1
-            raise TimeoutError(grid.route((0, 0), (0, 500)).cost + grid.field_to((0, 0)).cost((0, 5)))
+            route, field = grid.route((0, 0), (0, 500)), grid.field_to((0, 0))
+            raise TimeoutError(route.cost + field.cost((0, 5)))
 
         signal.signal(signal.SIGALRM, handle)
         signal.setitimer(signal.ITIMER_REAL, 0.3)
