@@ -39,23 +39,38 @@ class Terrain:
         padded = np.pad(self.costs.astype(float), 1, constant_values=np.inf)
         around = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
         steps = [step for step in around if self.moves == 8 or 0 in step]
+        strides = np.array([down * cols + right for down, right in steps], np.int32)
+        weights, ends = (
+            np.empty(rows * cols * len(steps)),
+            np.empty(rows * cols * len(steps), np.int32),
+        )
+        firsts = np.zeros(rows * cols + 1, np.int32)
+        # A few rows at a time stay in the cache.
+        for top in range(0, rows, 8):
+            band = np.stack([self._weights(padded[top : top + 10], *step) for step in steps], 1)
+            cells = np.arange(top * cols, top * cols + len(band), dtype=np.int32)
+            allowed = np.isfinite(band)
+            firsts[cells + 1] = firsts[cells[0]] + allowed.sum(1).cumsum()
+            places = slice(firsts[cells[0]], firsts[cells[-1] + 1])
+            picked = np.flatnonzero(allowed)
+            weights[places], ends[places] = (
+                band.take(picked),
+                (cells[:, None] + strides).take(picked),
+            )
+        used = firsts[-1]
+        return sparse.csr_array((weights[:used], ends[:used], firsts), (rows * cols,) * 2)
+
+    def _weights(self, padded: Array, down: int, right: int) -> Array:
+        """The cost of one step from each cell inside the border; infinity if it is not allowed."""
+        rows, cols = padded.shape
 
         def shifted(down: int, right: int) -> Array:
-            return padded[1 + down : 1 + down + rows, 1 + right : 1 + right + cols]
+            return padded[1 + down : rows - 1 + down, 1 + right : cols - 1 + right]
 
-        weights = np.empty((len(steps), rows, cols))
-        for weight, (down, right) in zip(weights, steps, strict=True):
-            here, there = shifted(0, 0), shifted(down, right)
-            price = there if self.step_cost == "entry" else (here + there) / 2
-            np.multiply(price, np.hypot(down, right), out=weight)
-            weight[np.isinf(here + shifted(down, 0) + shifted(0, right))] = np.inf
-        weights = np.ascontiguousarray(weights.reshape(len(steps), -1).T)
-        allowed = np.isfinite(weights)
-        strides = np.array([down * cols + right for down, right in steps], np.int32)
-        ends = np.arange(rows * cols, dtype=np.int32)[:, None] + strides
-        firsts = np.zeros(rows * cols + 1, np.int32)
-        np.cumsum(allowed.sum(1, np.int32), out=firsts[1:])
-        return sparse.csr_array((weights[allowed], ends[allowed], firsts), (rows * cols,) * 2)
+        here, there = shifted(0, 0), shifted(down, right)
+        price = there if self.step_cost == "entry" else (here + there) / 2
+        blocked = np.isinf(here + shifted(down, 0) + shifted(0, right))
+        return np.where(blocked, np.inf, price * np.hypot(down, right)).ravel()
 
     def number(self, cells: Any) -> Array:
         return np.ravel_multi_index(np.transpose(cells), self.costs.shape)

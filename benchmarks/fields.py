@@ -182,7 +182,7 @@ def jobs(options: argparse.Namespace, map_name: str, size: int) -> Iterator[Job]
 
 def time_ours(work: Callable[[], Any], level: str) -> tuple[float, Any]:
     _native.select_simd(level)
-    return best_of(work, runs=3, seconds=0.05)
+    return best_of(work, runs=2, seconds=0.1)
 
 
 def time_peers(job: Job, size: int, answer: Any, only: set[str] | None) -> dict[str, float]:
@@ -215,7 +215,8 @@ def compare(options: argparse.Namespace) -> dict[tuple[str, int, str], list[floa
             small = jobs(options, map_name, TRIAL_SIZE)
             trials[map_name] = {job.name: contenders(job) for job in small}
         for job in jobs(options, map_name, size):
-            row, answer = [job.name, map_name, f"{size}²"], job.ours()
+            ours = {level: time_ours(job.ours, level) for level in options.levels}
+            row, answer = [job.name, map_name, f"{size}²"], ours[options.levels[0]][1]
             if not options.alone:
                 chosen, times = trials[map_name][job.name]
                 if size != TRIAL_SIZE:
@@ -223,9 +224,9 @@ def compare(options: argparse.Namespace) -> dict[tuple[str, int, str], list[floa
                     times = times or time_peers(job, size, answer, None)
                 peer = min(times, key=times.__getitem__)
                 row += [peer, f"{times[peer] / size**2 * 1e9:.3g}"]
-            for level in options.levels:
-                took, found = time_ours(job.ours, level)
-                np.testing.assert_equal(found, answer, f"{level} gives another answer")
+            for level, (took, found) in ours.items():
+                if found is not answer:
+                    np.testing.assert_equal(found, answer, f"{level} gives another answer")
                 row.append(f"{took / size**2 * 1e9:.3g}")
                 if not options.alone:
                     target = "maze" if map_name == "maze" else job.kind
