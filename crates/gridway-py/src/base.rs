@@ -15,6 +15,7 @@ use crate::arrays::{self, Array};
 use crate::cells::{Cells, RowCol, check_inside, row_col, shape_of};
 use crate::errors::{OrRaise, collect};
 use crate::field::Field;
+use crate::grid::Grid;
 use crate::map::{Map, SharedMap};
 use crate::pictures::{self, Backdrop};
 use crate::queries::{Options, pairs};
@@ -37,6 +38,11 @@ pub struct BaseGrid {
 impl BaseGrid {
     pub fn new(map: Map, nodata: Option<f64>) -> PyClassInitializer<Self> {
         Self { map: SharedMap::new(map), nodata }.into()
+    }
+
+    /// A `Grid` with the same cells.
+    pub fn editable(&self, nodata: Option<f64>) -> PyClassInitializer<Grid> {
+        Grid::of(gridway::Grid::clone(&self.map.snapshot()), nodata)
     }
 }
 

@@ -132,6 +132,11 @@ impl Grid {
         Bound::new(this.py(), base.add_subclass(Prepared))
     }
 
+    /// The same cells, with `nodata` for later edits only.
+    fn _with_nodata<'py>(this: &Bound<'py, Self>, nodata: Option<f64>) -> PyResult<Bound<'py, Self>> {
+        Bound::new(this.py(), this.as_super().get().editable(nodata))
+    }
+
     /// The grid that this one was made from, with the clearance or the footprint that made it.
     #[getter]
     fn _original<'py>(this: &Bound<'py, Self>) -> PyResult<Option<(Py<Self>, Py<PyAny>)>> {
@@ -174,6 +179,15 @@ impl Prepared {
     #[getter]
     fn grid<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Grid>> {
         let base = this.as_super().get();
-        Bound::new(this.py(), Grid::of(gridway::Grid::clone(&base.map.snapshot()), base.nodata))
+        Bound::new(this.py(), base.editable(base.nodata))
+    }
+
+    /// The memory that the index takes; 0 on a grid where none would help.
+    #[getter]
+    fn index_bytes(this: &Bound<Self>) -> usize {
+        match &*this.as_super().get().map.snapshot() {
+            Map::Prepared(prepared) => prepared.index_bytes(),
+            Map::Plain(_) => 0,
+        }
     }
 }
