@@ -72,7 +72,8 @@ def _unpack(packed: Packed) -> Array:
 def _grid(packed: Packed, settings: dict[str, Any]) -> Grid:
     costs = _unpack(packed)
     walls = costs == 255 if costs.dtype == np.uint8 else None
-    return Grid(costs, walls=walls, **settings | {"nodata": None})._with_nodata(settings["nodata"])
+    nodata = settings.pop("nodata")
+    return Grid(costs, walls=walls, **settings)._with_nodata(nodata)
 
 
 def _hazard(packed: Packed, mask_shape: tuple[int, int] | None, *settings: Any) -> Hazard:

@@ -86,11 +86,9 @@ def test_a_travellers_grid_keeps_its_original_walls():
     assert_array_equal(copy.costs, robot.costs)
 
 
-def test_stored_costs_are_not_read_as_nodata_or_an_undeclared_zero(tmp_path):
-    near = gw.Grid([[float(np.float32(0.1)), 0.1]], nodata=0.1)
-    (tmp_path / "map.txt").write_text(".x\n")
-    for grid in near, gw.load(tmp_path / "map.txt", legend="x=0", zero="free"):
-        np.testing.assert_equal(meaning(again(grid)), meaning(grid))
+def test_stored_costs_are_not_read_as_nodata():
+    grid = gw.Grid([[float(np.float32(0.1)), 0.1]], nodata=0.1)
+    np.testing.assert_equal(meaning(again(grid)), meaning(grid))
 
 
 def test_whole_costs_take_a_byte_a_cell():

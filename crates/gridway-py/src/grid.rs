@@ -133,7 +133,10 @@ impl Grid {
     }
 
     /// The same cells, with `nodata` for later edits only.
-    fn _with_nodata<'py>(this: &Bound<'py, Self>, nodata: Option<f64>) -> PyResult<Bound<'py, Self>> {
+    fn _with_nodata<'py>(
+        this: &Bound<'py, Self>,
+        nodata: Option<f64>,
+    ) -> PyResult<Bound<'py, Self>> {
         Bound::new(this.py(), this.as_super().get().editable(nodata))
     }
 
