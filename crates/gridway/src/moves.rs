@@ -227,6 +227,6 @@ impl<T: Number> Prices<T> {
     #[inline(always)]
     pub fn step(&self, left: T, entered: T, diagonal: bool) -> T {
         let kind = usize::from(diagonal);
-        self.leave[kind].times(left).plus(self.enter[kind].times(entered))
+        self.leave[kind] * left + self.enter[kind] * entered
     }
 }

@@ -89,3 +89,42 @@ macro_rules! vectorised {
     };
 }
 pub(crate) use vectorised;
+
+/// Asks the processor to bring `values` into its cache, without waiting for them.
+#[inline(always)]
+pub(crate) fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T1>(address);
+            }
+        );
+        if let Some(sse2) = Level::baseline().as_sse2() {
+            let bytes = values.as_ptr_range();
+            let mut address = bytes.start.cast::<i8>().map_addr(|address| address & !63);
+            while address < bytes.end.cast() {
+                line(sse2, address);
+                address = address.wrapping_add(64);
+            }
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = values;
+}
+
+/// A loop of up to eight turns, written out, so that arrays indexed by it stay in registers.
+macro_rules! unrolled {
+    ($n:ident in 0..$count:expr => $body:expr) => {
+        unrolled!($n in 0..$count => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($n:ident in 0..$count:expr => $body:expr; $($turn:literal)+) => {{
+        $(if const { $turn < $count } {
+            let $n: usize = $turn;
+            $body;
+        })+
+    }};
+}
+pub(crate) use unrolled;

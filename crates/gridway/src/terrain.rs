@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::cell::Shape;
-use crate::costs::{Costs, Number, Summary};
+use crate::costs::{Costs, Number, Summary, Window};
 use crate::moves::Prices;
-use crate::{Cell, Direction, Grid, Moves, Travel, Zones};
+use crate::{Cell, Direction, Grid, Moves, Rect, Travel, Zones};
 
 /// A grid's costs with a query's zones laid over them, and its rules. Nothing is copied.
 ///
@@ -112,6 +112,33 @@ impl<'a> Terrain<'a> {
         if let Some(zones) = &self.zones {
             zones.close(start, out);
         }
+    }
+
+    /// [`Terrain::read`] for each row of `window`.
+    #[inline(always)]
+    pub fn read_window<T: Number>(&self, window: &Window<impl Fn(usize) -> usize>, out: &mut [T]) {
+        self.costs.read_window(window, self.flatten, out);
+        match &self.zones {
+            Some(zones) if self.flatten || zones.penalties().0 == 0.0 => {
+                window.for_each_row(
+                    out,
+                    #[inline(always)]
+                    |start, row| zones.close(start, row),
+                );
+            }
+            Some(zones) => window.for_each_row(
+                out,
+                #[inline(always)]
+                |start, row| zones.apply(start, row),
+            ),
+            None => {}
+        }
+    }
+
+    /// See [`Costs::prefetch`].
+    #[inline(always)]
+    pub fn prefetch(&self, cells: &Rect) {
+        self.costs.prefetch(cells);
     }
 
     /// Uses `read` on the rows above, at and below index `start`, each from one cell earlier.

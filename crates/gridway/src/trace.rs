@@ -1,6 +1,7 @@
 //! The one back-trace: from the totals that a search left to the cells of a route.
 
 use std::collections::VecDeque;
+use std::ops::{Add, Mul};
 
 use rustc_hash::FxHashMap;
 
@@ -9,12 +10,12 @@ use crate::numbers::TOLERANCE;
 use crate::terrain::Terrain;
 use crate::{Cell, Direction};
 
-/// Whether a step that brings the total from `before` to `arrival` explains the total `here`.
+/// The least total that a step of `price` from a total of `before` explains, in numbers or vectors.
 ///
 /// The slack is a share of the step, not of the total, so it cannot add up along a route.
 #[inline(always)]
-pub(crate) fn is_tight(before: f64, arrival: f64, here: f64) -> bool {
-    arrival <= here + (arrival - before) * TOLERANCE
+pub(crate) fn least_arrival<T: Add<Output = T> + Mul<f64, Output = T>>(before: T, price: T) -> T {
+    before + price * (1.0 - TOLERANCE)
 }
 
 /// What a back-trace needs besides the totals.
@@ -119,8 +120,8 @@ impl Tracer<'_> {
         let (terrain, diagonal) = (self.terrain, direction.is_diagonal());
         let left =
             if self.prices.leave[0] == 0.0 { 0.0 } else { terrain.cost(cell.step(direction)) };
-        let arrival = before + self.prices.step(left, terrain.cost(cell), diagonal);
-        is_tight(before, arrival, here)
+        let price = self.prices.step(left, terrain.cost(cell), diagonal);
+        least_arrival(before, price) <= here
             && (!diagonal || terrain.moves.allows(cell, direction, |cell| terrain.is_open(cell)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Base, Costs, Number, Summary, is_whole, with_values};
+use super::{Base, Costs, Number, Summary, convert_run, is_whole, with_values};
 use crate::cell::Shape;
 use crate::error::words;
 use crate::simd::vectorised;
@@ -34,6 +34,12 @@ pub trait CostValue: Copy + PartialEq {
     /// The value as a stored byte, and whether that is exact.
     #[doc(hidden)]
     fn narrow(self) -> (u8, bool);
+
+    /// The values themselves, if they are `f64`.
+    #[doc(hidden)]
+    fn as_doubles(_: &[Self]) -> Option<&[f64]> {
+        None
+    }
 }
 
 macro_rules! cost_values {
@@ -61,6 +67,10 @@ macro_rules! cost_values {
 
             fn nearest(nodata: f64) -> f64 {
                 (nodata as Self).into()
+            }
+
+            fn as_doubles(values: &[Self]) -> Option<&[f64]> {
+                (size_of::<Self>() == size_of::<f64>()).then(|| bytemuck::cast_slice(values))
             }
 
             #[inline(always)]
@@ -98,14 +108,24 @@ pub struct GridBuilder {
     base: Base,
     filled: usize,
     summary: Summary,
+    /// Room for one chunk as `f64`.
+    chunk: Vec<f64>,
 }
 
 impl GridBuilder {
     /// Starts a grid of `width` columns and `height` rows. Memory is touched only as cells arrive.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         let shape = Shape::new(width, height)?;
-        let base = Base::Bytes(Buffer::zeroed(shape.cells())?);
-        Ok(Self { shape, zero: None, nodata: None, base, filled: 0, summary: Summary::EMPTY })
+        let base = Base::Bytes(Buffer::to_overwrite(shape.cells())?);
+        Ok(Self {
+            shape,
+            zero: None,
+            nodata: None,
+            base,
+            filled: 0,
+            summary: Summary::EMPTY,
+            chunk: Vec::new(),
+        })
     }
 
     /// Says what a cost of zero means, here and in later edits.
@@ -216,12 +236,18 @@ impl GridBuilder {
     }
 
     fn push_any<T: CostValue>(&mut self, costs: &[T], walls: Option<&[bool]>) -> Result<Summary> {
-        let mut chunk = [0.0; CHUNK];
-        let chunk = &mut chunk[..costs.len()];
-        vectorised!(for (wide, cost) in chunk.iter_mut().zip(costs) {
-            *wide = cost.widen();
-        });
-        self.push_doubles(chunk, walls, self.nodata.map(T::nearest))
+        let as_given = walls.is_none() && self.nodata.is_none() && self.zero != Some(Zero::Wall);
+        if let Some(doubles) = T::as_doubles(costs).filter(|_| as_given)
+            && let Some(summary) = self.store(doubles)?
+        {
+            return Ok(summary);
+        }
+        let mut chunk = std::mem::take(&mut self.chunk);
+        chunk.resize(costs.len(), 0.0);
+        vectorised!(convert_run(costs, &mut chunk, T::widen));
+        let summary = self.push_doubles(&mut chunk, walls, self.nodata.map(T::nearest));
+        self.chunk = chunk;
+        summary
     }
 
     fn push_doubles(
@@ -230,15 +256,21 @@ impl GridBuilder {
         walls: Option<&[bool]>,
         nodata: Option<f64>,
     ) -> Result<Summary> {
-        let zero = self.zero;
-        let (summary, singles) = vectorised!({
-            mark_walls(chunk, walls, nodata, zero);
-            summarise(chunk)
-        });
-        if summary.most > MAX_COST || (summary.least == 0.0 && zero.is_none()) {
-            for (offset, &cost) in chunk.iter().enumerate() {
-                checked_cost(cost, self.shape.cell(self.filled + offset), zero)?;
-            }
+        vectorised!(mark_walls(chunk, walls, nodata, self.zero));
+        self.store(chunk)?.ok_or_else(|| {
+            let cells = (self.filled..).map(|index| self.shape.cell(index));
+            let mut faults = cells
+                .zip(chunk)
+                .filter_map(|(cell, cost)| checked_cost(*cost, cell, self.zero).err());
+            faults.next().expect("only a bad cost is declined")
+        })
+    }
+
+    /// Appends costs whose only walls are infinite, unless one of them is bad or -0.
+    fn store(&mut self, chunk: &[f64]) -> Result<Option<Summary>> {
+        let (summary, singles) = vectorised!(summarise(chunk));
+        if summary.most > MAX_COST || (summary.least == 0.0 && self.zero.is_none()) {
+            return Ok(None);
         }
         let bytes = summary.whole && summary.most < f64::from(u8::FAR);
         match self.base {
@@ -248,16 +280,15 @@ impl GridBuilder {
             Base::Bytes(_) if !bytes => self.base = Base::Singles(self.widened()?),
             _ => {}
         }
-        with_values!(&mut self.base, values => vectorised!({
-            for (value, &cost) in values[self.filled..].iter_mut().zip(&*chunk) {
-                *value = Number::from_f64(cost);
-            }
-        }));
-        Ok(summary)
+        with_values!(&mut self.base, values => {
+            let values = &mut values[self.filled..][..chunk.len()];
+            vectorised!(convert_run(chunk, values, Number::from_f64));
+        });
+        Ok(Some(summary))
     }
 
     fn widened<T: Number>(&self) -> Result<Buffer<T>> {
-        let mut wide = Buffer::zeroed(self.shape.cells())?;
+        let mut wide = Buffer::to_overwrite(self.shape.cells())?;
         with_values!(&self.base, values => {
             for (wide, value) in wide.iter_mut().zip(&values[..self.filled]) {
                 *wide = value.convert();

@@ -2,8 +2,8 @@
 
 mod builder;
 mod number;
+mod window;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -11,9 +11,12 @@ use rustc_hash::FxHashMap;
 pub(crate) use builder::checked_cost;
 pub use builder::{CostValue, GridBuilder, Zero};
 pub(crate) use number::{Number, is_whole};
+pub(crate) use window::Window;
+use window::convert_run;
 
 use crate::cell::Shape;
-use crate::{Buffer, Result};
+use crate::simd::prefetch;
+use crate::{Buffer, Rect, Result};
 
 /// Cells in a patch.
 const PATCH: usize = 64;
@@ -113,32 +116,54 @@ impl Costs {
     /// Fills `out` with the costs from index `start` on, with `T::FAR` for walls.
     #[inline(always)]
     pub fn read<T: Number>(&self, start: usize, out: &mut [T]) {
-        let end = start + out.len();
-        with_values!(&*self.base, values => {
-            for (out, value) in out.iter_mut().zip(&values[start..end]) {
-                *out = value.convert();
-            }
-        });
+        with_values!(&*self.base, values => convert_run(&values[start..], out, Number::convert));
         if self.patches.is_some() {
-            self.read_patches(start..end, out, T::from_f64);
+            self.read_patches(start, out, T::from_f64);
         }
     }
 
     /// Fills `out` from index `start` on with 1 for open cells and `T::FAR` for walls.
     #[inline(always)]
     pub fn read_flat<T: Number>(&self, start: usize, out: &mut [T]) {
-        let end = start + out.len();
-        with_values!(&*self.base, values => {
-            for (out, value) in out.iter_mut().zip(&values[start..end]) {
-                *out = value.flatten();
-            }
-        });
+        with_values!(&*self.base, values => convert_run(&values[start..], out, Number::flatten));
         if self.patches.is_some() {
-            self.read_patches(start..end, out, f64::flatten);
+            self.read_patches(start, out, f64::flatten);
         }
     }
 
-    fn read_patches<T>(&self, cells: Range<usize>, out: &mut [T], convert: fn(f64) -> T) {
+    /// [`Costs::read`], or with `flat` [`Costs::read_flat`], for each row of `window`.
+    #[inline(always)]
+    pub fn read_window<T: Number>(
+        &self,
+        window: &Window<impl Fn(usize) -> usize>,
+        flat: bool,
+        out: &mut [T],
+    ) {
+        with_values!(&*self.base, values => if flat {
+            window.copy(values, out, Number::flatten);
+        } else {
+            window.copy(values, out, Number::convert);
+        });
+        if self.patches.is_some() {
+            let convert = if flat { f64::flatten } else { T::from_f64 };
+            window.for_each_row(out, |start, row| self.read_patches(start, row, convert));
+        }
+    }
+
+    /// Asks the processor to fetch the costs of `cells`, which will soon be read.
+    #[inline(always)]
+    pub fn prefetch(&self, cells: &Rect) {
+        with_values!(&*self.base, values => {
+            let values: &[_] = values;
+            for y in cells.y.clone() {
+                prefetch(&values[y * self.shape.width..][cells.x.clone()]);
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn read_patches<T>(&self, start: usize, out: &mut [T], convert: fn(f64) -> T) {
+        let cells = start..start + out.len();
         let Some(patches) = &self.patches else { return };
         for number in cells.start / PATCH..cells.end.div_ceil(PATCH) {
             let Some(patch) = patches.get(&number) else { continue };

@@ -1,9 +1,14 @@
 //! The types in which costs are stored and summed.
 
+use std::fmt::Debug;
+use std::ops::{Add, Mul};
+
 use bytemuck::Pod;
 
 /// A type that holds costs, with one value set aside for walls and cells not reached.
-pub(crate) trait Number: Pod + PartialOrd + Default + Send + Sync + std::fmt::Debug {
+pub(crate) trait Number:
+    Pod + PartialOrd + Default + Send + Sync + Debug + Add<Output = Self> + Mul<Output = Self>
+{
     /// Infinity, or the integer that stands for it.
     const FAR: Self;
     const ONE: Self;
@@ -18,9 +23,6 @@ pub(crate) trait Number: Pod + PartialOrd + Default + Send + Sync + std::fmt::De
 
     /// The sum, or `FAR` if that is less.
     fn plus(self, other: Self) -> Self;
-
-    /// The product, which must not pass `FAR`.
-    fn times(self, other: Self) -> Self;
 
     /// The largest value that is at most `bound`; for an integer type, 0 if there is none.
     #[inline(always)]
@@ -86,11 +88,6 @@ macro_rules! integer {
             }
 
             #[inline(always)]
-            fn times(self, other: Self) -> Self {
-                self.wrapping_mul(other)
-            }
-
-            #[inline(always)]
             fn to_i32(self) -> i32 {
                 self as i32
             }
@@ -127,11 +124,6 @@ macro_rules! float {
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self + other
-            }
-
-            #[inline(always)]
-            fn times(self, other: Self) -> Self {
-                self * other
             }
 
             #[inline(always)]

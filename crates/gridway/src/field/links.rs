@@ -4,11 +4,14 @@
 
 use std::collections::VecDeque;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
+
 use super::Field;
 use crate::moves::Prices;
-use crate::simd::vectorised;
+use crate::simd::{unrolled, vectorised};
 use crate::terrain::Terrain;
-use crate::trace::{Tracer, is_tight};
+use crate::trace::{Tracer, least_arrival};
 use crate::{Buffer, Cell, Direction, Result, for_each_parallel};
 
 /// The cell is its own owner.
@@ -28,17 +31,20 @@ pub(super) fn direction(link: u8) -> Option<Direction> {
 
 pub(super) fn find(field: &Field) -> Result<Buffer<u8>> {
     let (shape, totals) = (field.grid.shape(), field.costs()?);
-    let mut links = Buffer::zeroed(shape.cells())?;
+    let mut links = Buffer::to_overwrite(shape.cells())?;
     let terrain = &field.terrain();
     let prices = terrain.prices(field.travel);
     let parts = links.chunks_mut(PART).enumerate();
     for_each_parallel(field.effort().threads, parts, |(part, links)| {
-        let mut costs = [[f64::INFINITY; CHUNK + 2]; 3];
-        vectorised!(for (start, links) in
-            (part * PART..).step_by(CHUNK).zip(links.chunks_mut(CHUNK))
-        {
-            link_chunk(terrain, prices, totals, start, &mut costs, links);
-        });
+        let mut around = [[[f64::INFINITY; CHUNK + 2]; 3]; 2];
+        for (start, links) in (part * PART..).step_by(CHUNK).zip(links.chunks_mut(CHUNK)) {
+            let chunk = Chunk { terrain, prices, totals, start };
+            vectorised!(|simd| match (terrain.moves.has_diagonals(), prices.leave[0] != 0.0) {
+                (false, false) => chunk.link::<_, 4, false>(simd, &mut around, links),
+                (false, true) => chunk.link::<_, 4, true>(simd, &mut around, links),
+                (true, _) => chunk.link::<_, 8, true>(simd, &mut around, links),
+            });
+        }
     });
     for &root in field.roots().numbers.keys() {
         links[shape.index(root)] = ROOT;
@@ -49,53 +55,86 @@ pub(super) fn find(field: &Field) -> Result<Buffer<u8>> {
     Ok(links)
 }
 
-/// [`Tracer::way_down`] for the cells from index `start` on, a direction at a time, so that it vectorises.
-#[inline(always)]
-fn link_chunk(
-    terrain: &Terrain,
+/// Up to [`CHUNK`] cells from index `start` on.
+struct Chunk<'a> {
+    terrain: &'a Terrain<'a>,
     prices: Prices,
-    totals: &[f64],
+    totals: &'a [f64],
     start: usize,
-    costs: &mut [[f64; CHUNK + 2]; 3],
-    links: &mut [u8],
-) {
-    let (len, strides) = (links.len(), terrain.shape.strides());
-    let pays_for_leaving = prices.leave[0] != 0.0;
-    if pays_for_leaving {
-        terrain.read_around(
-            start,
-            costs,
-            #[inline(always)]
-            |start, out| terrain.read(start, out),
-        );
-    } else {
-        terrain.read(start, &mut costs[1][1..=len]);
-    }
-    let (here, exits) = (&totals[start..][..len], terrain.exits::<CHUNK, { CHUNK + 2 }>(start));
-    for (link, total) in links.iter_mut().zip(here) {
-        *link = if total.is_finite() { LEVEL } else { UNREACHED };
-    }
-    for &way in terrain.moves.directions() {
-        // Only the cells whose neighbour has an index; `exits` rules out the other edges.
-        let (stride, (dx, dy)) = (strides[way as usize], way.offset());
-        let first = (-stride - start as isize).clamp(0, len as isize) as usize;
-        let end = (totals.len() as isize - stride - start as isize).clamp(0, len as isize) as usize;
-        if first >= end {
-            continue;
-        }
-        let before = &totals[(start + first).wrapping_add_signed(stride)..][..end - first];
-        let entered = &costs[1][1 + first..1 + end];
-        let left = if pays_for_leaving {
-            &costs[(1 + dy) as usize][(1 + dx) as usize + first..][..end - first]
-        } else {
-            entered
+}
+
+impl Chunk<'_> {
+    /// [`Tracer::way_down`] for each cell, in vectors.
+    #[inline(always)]
+    fn link<S: Simd, const WAYS: usize, const PAYS_TO_LEAVE: bool>(
+        &self,
+        simd: S,
+        [totals, costs]: &mut [[[f64; CHUNK + 2]; 3]; 2],
+        links: &mut [u8],
+    ) {
+        let Self { terrain, prices, start, .. } = *self;
+        let width = terrain.shape.width;
+        let in_place = |dy: usize| {
+            self.totals.get((start + dy * width).checked_sub(width + 1)?..)?.first_chunk()
         };
-        let (links, here, exits) = (&mut links[first..end], &here[first..end], &exits[first..end]);
-        for n in 0..end - first {
-            let arrival = before[n] + prices.step(left[n], entered[n], way.is_diagonal());
-            let leads_down = (before[n] < here[n]) & is_tight(before[n], arrival, here[n]);
-            let is_first = (links[n] == LEVEL) & (exits[n] & 1 << way as u8 != 0);
-            links[n] = if leads_down & is_first { way as u8 } else { links[n] };
+        let totals: [&[f64; CHUNK + 2]; 3] = if let (Some(above), Some(level), Some(below)) =
+            (in_place(0), in_place(1), in_place(2))
+        {
+            [above, level, below]
+        } else {
+            terrain.read_around(start, totals, |start, out| {
+                out.copy_from_slice(&self.totals[start..][..out.len()])
+            });
+            totals.each_ref()
+        };
+        if PAYS_TO_LEAVE {
+            terrain.read_around(
+                start,
+                costs,
+                #[inline(always)]
+                |start, out| terrain.read(start, out),
+            );
+        } else {
+            terrain.read(start, &mut costs[1][1..=links.len()]);
+        }
+        let exits = terrain.exits::<CHUNK, { CHUNK + 2 }>(start);
+        for (first, links) in (0..CHUNK).step_by(64).zip(links.chunks_mut(64)) {
+            // For each direction, a bit for each of 64 cells whose neighbour there leads down.
+            let mut leads_down = [0u64; 8];
+            let mut reached = 0;
+            for lane in (0..64).step_by(S::f64s::LEN) {
+                let load = |row: &[f64; CHUNK + 2], dx: isize| {
+                    S::f64s::from_slice(
+                        simd,
+                        &row[first + lane + (1 + dx) as usize..][..S::f64s::LEN],
+                    )
+                };
+                let (here, entered) = (load(totals[1], 0), load(&costs[1], 0));
+                reached |= here.simd_lt(f64::INFINITY).to_bitmask() << lane;
+                unrolled!(way in 0..WAYS => {
+                    let (dx, dy) = Direction::ALL[way].offset();
+                    let before = load(totals[(1 + dy) as usize], dx);
+                    let mut price = entered * prices.enter[way / 4];
+                    if PAYS_TO_LEAVE {
+                        price = load(&costs[(1 + dy) as usize], dx) * prices.leave[way / 4] + price;
+                    }
+                    let is_tight = least_arrival(before, price).simd_le(here);
+                    leads_down[way] |= (is_tight & before.simd_lt(here)).to_bitmask() << lane;
+                });
+            }
+            let exits = u8x64::from_slice(simd, &exits[first..first + 64]);
+            let mut link = u8x64::splat(simd, LEVEL);
+            for way in (0..WAYS).rev() {
+                let chosen = mask8x64::from_bitmask(simd, leads_down[way])
+                    & (exits & (1u8 << way)).simd_ne(0);
+                link = chosen.select(u8x64::splat(simd, way as u8), link);
+            }
+            link =
+                mask8x64::from_bitmask(simd, reached).select(link, u8x64::splat(simd, UNREACHED));
+            match links.first_chunk_mut() {
+                Some(all) => link.store_array(all),
+                None => links.copy_from_slice(&link.as_slice()[..links.len()]),
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ const NOBODY: i32 = -1;
 pub(super) fn find(field: &Field) -> Result<Buffer<i32>> {
     let (terrain, roots) = (field.terrain(), &field.roots().numbers);
     if let (1, Some(&only)) = (roots.len(), roots.values().next()) {
-        let (costs, mut owners) = (field.costs()?, Buffer::zeroed(terrain.shape.cells())?);
+        let (costs, mut owners) = (field.costs()?, Buffer::to_overwrite(terrain.shape.cells())?);
         vectorised!(for (owner, cost) in owners.iter_mut().zip(costs) {
             *owner = if cost.is_finite() { only as i32 } else { NOBODY };
         });

@@ -87,7 +87,10 @@ impl<'a> Flood<'a> {
                 return read(&mut tiles);
             }
         }
-        match Units::<u32>::whole(self).filter(|units| units.cannot_overflow(self)) {
+        let costs_are_bytes = self.terrain.summary.most < f64::from(u8::MAX);
+        match Units::<u32>::whole(self)
+            .filter(|units| costs_are_bytes && units.cannot_overflow(self))
+        {
             Some(units) => read(&mut queue::search(self, units)?),
             None => read(&mut queue::search(self, Units::plain(self))?),
         }
@@ -113,12 +116,10 @@ pub(crate) fn spread(
     roots: impl Iterator<Item = (Cell, usize)> + Clone,
     effort: Effort,
 ) -> Result<Option<Buffer<i32>>> {
-    if !suits_tiles(terrain) {
-        Ok(None)
-    } else if roots.clone().all(|(_, number)| number < usize::from(u16::MAX)) {
+    if suits_tiles(terrain) && roots.clone().all(|(_, number)| number < usize::from(u16::MAX)) {
         tiles::spread::<u16>(terrain, links, roots, effort)
     } else {
-        tiles::spread::<u32>(terrain, links, roots, effort)
+        Ok(None)
     }
 }
 

@@ -8,6 +8,20 @@ use crate::{Buffer, Result};
 /// Cells are copied this many indices at a time, when first touched.
 pub(super) const BLOCK: usize = 256;
 
+/// A type in which the scalar kernel sums costs.
+pub(crate) trait Count: Number {
+    /// The type in which it keeps them. The narrower, the more of a maze stays in the cache.
+    type Cost: Number + Into<Self>;
+}
+
+impl Count for u32 {
+    type Cost = u8;
+}
+
+impl Count for f64 {
+    type Cost = Self;
+}
+
 /// Arrays by index, of which only the loaded blocks mean anything. They are kept between searches.
 #[derive(Default)]
 pub(super) struct Memory {
@@ -19,11 +33,12 @@ pub(super) struct Memory {
 }
 
 /// [`Memory`] as one search sees it.
-pub(super) struct Cells<'a, L> {
+pub(super) struct Cells<'a, L: Count> {
     pub totals: &'a mut [L],
     /// Empty if all open cells cost the same.
-    pub costs: &'a mut [L],
-    /// A bit for each direction in which a step is allowed.
+    pub costs: &'a mut [L::Cost],
+    /// A bit for each direction in which a step is allowed. All are clear in blocks not loaded,
+    /// which a cell that was stepped on cannot be mistaken for, since it has a way back.
     pub exits: &'a mut [u8],
     pub is_loaded: &'a mut [u8],
     loaded: &'a mut Vec<u32>,
@@ -31,17 +46,22 @@ pub(super) struct Cells<'a, L> {
 
 impl Memory {
     /// Forgets the last search, in time that follows what it touched, and makes room for another.
-    pub fn reset<L: Number>(&mut self, terrain: &Terrain) -> Result<()> {
-        self.loaded.drain(..).for_each(|block| self.is_loaded[block as usize] = 0);
+    pub fn reset<L: Count>(&mut self, terrain: &Terrain) -> Result<()> {
+        for block in self.loaded.drain(..).map(|block| block as usize) {
+            self.is_loaded[block] = 0;
+            self.exits[block * BLOCK..][..BLOCK].fill(0);
+        }
         let cells = terrain.shape.cells();
-        let words = (cells * size_of::<L>()).div_ceil(size_of::<f64>());
-        self.totals.reserve(words)?;
-        self.costs.reserve(if terrain.summary.uniform().is_some() { 0 } else { words })?;
-        self.exits.reserve(cells)?;
+        let words = |size: usize| (cells * size).div_ceil(size_of::<f64>());
+        self.totals.reserve(words(size_of::<L>()))?;
+        if terrain.summary.uniform().is_none() {
+            self.costs.reserve(words(size_of::<L::Cost>()))?;
+        }
+        self.exits.reserve(cells.next_multiple_of(BLOCK))?;
         self.is_loaded.reserve(cells.div_ceil(BLOCK))
     }
 
-    pub fn cells<L: Number>(&mut self, terrain: &Terrain) -> Cells<'_, L> {
+    pub fn cells<L: Count>(&mut self, terrain: &Terrain) -> Cells<'_, L> {
         let cells = terrain.shape.cells();
         let with_costs = if terrain.summary.uniform().is_some() { 0 } else { cells };
         Cells {
@@ -54,12 +74,12 @@ impl Memory {
     }
 
     /// The totals, the exits, and whether each block is loaded.
-    pub fn view<L: Number>(&self) -> (&[L], &[u8], &[u8]) {
+    pub fn view<L: Count>(&self) -> (&[L], &[u8], &[u8]) {
         (bytemuck::cast_slice(&self.totals), &self.exits, &self.is_loaded)
     }
 }
 
-impl<L: Number> Cells<'_, L> {
+impl<L: Count> Cells<'_, L> {
     /// Makes sure that the cell at `index` can be read.
     #[inline(always)]
     pub fn touch(&mut self, terrain: &Terrain, index: usize) {

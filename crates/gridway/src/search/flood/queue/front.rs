@@ -1,19 +1,13 @@
 //! The steps that the scalar kernel has yet to try, and the loop that tries them.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use super::cells::{Cells, Count};
+use super::radix::{RadixHeap, bits_apart, key};
 
-use super::cells::Cells;
-use crate::costs::Number;
 use crate::moves::Prices;
 use crate::terrain::Terrain;
 
 /// A step is the index of the cell left, shifted by this, and its direction.
 const WAY_BITS: u32 = 3;
-/// With no more steps than this waiting, the processor has little to overlap.
-const NARROW: usize = 2;
-/// The most steps taken at one turn, so that the rest of the front does not fall far behind.
-const LONGEST_RUN: usize = 64;
 
 /// For each set of exits, its directions in order.
 static WAYS: [[u8; 8]; 256] = {
@@ -32,16 +26,32 @@ static WAYS: [[u8; 8]; 256] = {
 
 #[derive(Default)]
 pub(super) struct Front {
-    /// `steps[head..tail]` wait their turn, first in, first out.
-    steps: Vec<u64>,
-    head: usize,
-    tail: usize,
-    /// Cells whose totals were past the threshold, as [`Front::key`] and index.
-    later: BinaryHeap<Reverse<(i64, u32)>>,
+    steps: Steps,
+    /// Cells whose totals were past the threshold.
+    pub later: RadixHeap,
     /// How many cells have been reached.
     pub reached: usize,
     /// How many times a cell has had its steps queued.
     pub expanded: usize,
+}
+
+/// `all[head..tail]` wait their turn, first in, first out.
+#[derive(Default)]
+struct Steps {
+    all: Vec<u64>,
+    head: usize,
+    tail: usize,
+}
+
+impl Steps {
+    #[inline(always)]
+    fn make_room(&mut self, cells: usize) {
+        if self.tail + 8 * cells > self.all.len() {
+            self.all.copy_within(self.head..self.tail, 0);
+            (self.head, self.tail) = (0, self.tail - self.head);
+            self.all.resize(self.all.len().max(2 * self.tail + 8 * cells), 0);
+        }
+    }
 }
 
 /// What a step costs in one search.
@@ -53,131 +63,174 @@ pub(super) struct Rules<'a, L> {
     pub uniform: [L; 2],
 }
 
+impl<L: Count> Rules<'_, L> {
+    #[inline(always)]
+    fn price<const UNIFORM: bool>(
+        &self,
+        costs: &[L::Cost],
+        from: usize,
+        to: usize,
+        way: usize,
+    ) -> L {
+        if UNIFORM {
+            self.uniform[way / 4]
+        } else {
+            self.prices.step(costs[from].into(), costs[to].into(), way >= 4)
+        }
+    }
+}
+
 impl Front {
-    pub fn clear(&mut self) {
-        (self.head, self.tail, self.reached, self.expanded) = (0, 0, 0, 0);
-        self.later.clear();
+    /// Empties it, for totals of at least `floor`.
+    pub fn reset(&mut self, floor: f64) {
+        (self.steps.head, self.steps.tail, self.reached, self.expanded) = (0, 0, 0, 0);
+        self.later.reset(key(floor));
     }
 
     pub fn has_steps(&self) -> bool {
-        self.head < self.tail
+        self.steps.head < self.steps.tail
     }
 
-    /// An integer that sorts as `total` does.
-    #[inline(always)]
-    fn key<L: Number>(total: L) -> i64 {
-        let bits = total.to_f64().to_bits() as i64;
-        if bits < 0 { bits ^ i64::MAX } else { bits }
-    }
-
-    #[inline(never)]
-    pub fn put_off<L: Number>(&mut self, index: usize, total: L) {
-        self.later.push(Reverse((Self::key(total), index as u32)));
-    }
-
-    /// Puts off every cell that has steps waiting.
-    pub fn put_off_all<L: Number>(&mut self, cells: &Cells<L>) {
-        let mut last = usize::MAX;
-        while self.has_steps() {
-            let index = (self.steps[self.head] >> WAY_BITS) as usize;
-            if std::mem::replace(&mut last, index) != index {
-                self.put_off(index, cells.totals[index]);
-            }
-            self.head += 1;
+    /// Puts off every cell that has steps waiting, and returns how many bits apart their keys are.
+    pub fn put_off_all<L: Count>(&mut self, cells: &Cells<L>) -> u32 {
+        let (mut least, mut most) = (u64::MAX, 0);
+        for steps in self.steps.all[self.steps.head..self.steps.tail]
+            .chunk_by(|a, b| a >> WAY_BITS == b >> WAY_BITS)
+        {
+            let index = steps[0] >> WAY_BITS;
+            let key = key(cells.totals[index as usize].to_f64());
+            self.later.push(key, index as u32);
+            (least, most) = (least.min(key), most.max(key));
         }
+        self.steps.head = self.steps.tail;
+        bits_apart(0, most.saturating_sub(least))
     }
 
-    /// The cell with the least total among those put off.
+    /// Queues the steps of the cells put off whose keys are within `bits` of the least.
     #[inline(always)]
-    pub fn least<L: Number>(&mut self, cells: &Cells<L>) -> Option<(usize, L)> {
-        loop {
-            let &Reverse((key, index)) = self.later.peek()?;
-            let total = cells.totals[index as usize];
-            if Self::key(total) == key {
-                return Some((index as usize, total));
-            }
-            self.later.pop();
-        }
+    pub fn resume<L: Count>(&mut self, cells: &Cells<L>, bits: u32) {
+        let (steps, expanded) = (&mut self.steps, &mut self.expanded);
+        self.later.take(
+            bits,
+            #[inline(always)]
+            |put_off_at, index| {
+                let index = index as usize;
+                if key(cells.totals[index].to_f64()) == put_off_at {
+                    steps.make_room(1);
+                    steps.tail +=
+                        write_steps::<8>(&mut steps.all[steps.tail..], index, cells.exits[index]);
+                    *expanded += 1;
+                }
+            },
+        );
     }
 
-    /// Queues the steps of the cells put off whose totals are at most `threshold`.
+    /// Tries about `count` steps. Cells that they lower to at most `threshold` queue their own.
     #[inline(always)]
-    pub fn resume<L: Number>(&mut self, cells: &Cells<L>, threshold: L) {
-        while let Some((index, _)) = self.least(cells).filter(|least| least.1 <= threshold) {
-            self.later.pop();
-            self.expand(index, cells.exits[index]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn expand(&mut self, index: usize, exits: u8) {
-        self.make_room(1);
-        self.tail += write_steps::<8>(&mut self.steps[self.tail..], index, exits);
-        self.expanded += 1;
-    }
-
-    #[inline(always)]
-    fn make_room(&mut self, cells: usize) {
-        if self.tail + 8 * cells > self.steps.len() {
-            self.steps.copy_within(self.head..self.tail, 0);
-            (self.head, self.tail) = (0, self.tail - self.head);
-            self.steps.resize(self.steps.len().max(2 * self.tail + 8 * cells), 0);
-        }
-    }
-
-    /// Tries up to `count` steps. Cells that they lower to at most `threshold` queue their own.
-    ///
-    /// In a maze no branch on a step's outcome could be predicted, so there is none.
-    #[inline(always)]
-    pub fn advance<L: Number, const WAYS: usize, const UNIFORM: bool>(
+    pub fn advance<L: Count, const WAYS: usize, const UNIFORM: bool>(
         &mut self,
         cells: &mut Cells<L>,
         rules: &Rules<L>,
         threshold: L,
         count: usize,
     ) {
-        self.make_room(count);
-        let mut steps = std::mem::take(&mut self.steps);
-        let (mut head, mut tail, mut reached, mut expanded) = (self.head, self.tail, 0, 0);
-        let last = head + count;
-        while head < tail.min(last) {
-            let (mut from, way) = ((steps[head] >> WAY_BITS) as usize, steps[head] as usize % WAYS);
-            head += 1;
-            let mut total = cells.totals[from];
-            // Along a straight passage, skipping the queue takes a trip through memory off each step.
-            let mut run = if tail - head < NARROW { LONGEST_RUN } else { 0 };
-            loop {
-                let to = from.wrapping_add_signed(rules.strides[way]);
-                cells.touch(rules.terrain, to);
-                let price = if UNIFORM {
-                    rules.uniform[way / 4]
-                } else {
-                    rules.prices.step(cells.costs[from], cells.costs[to], way >= 4)
-                };
-                let (old, arrival) = (cells.totals[to], total.plus(price));
-                let (lower, near) = (arrival < old, arrival <= threshold);
-                cells.totals[to] = std::hint::select_unpredictable(lower, arrival, old);
-                reached += usize::from(old == L::FAR);
-                expanded += usize::from(lower & near);
-                let exits = cells.exits[to] & !(1 << (way ^ 1));
-                if run > 0 && lower && near && exits == 1 << way {
-                    (from, total, run) = (to, arrival, run - 1);
-                    continue;
-                }
-                if !near && lower {
-                    self.put_off(to, arrival);
-                }
-                tail += write_steps::<WAYS>(
-                    &mut steps[tail..],
-                    to,
-                    std::hint::select_unpredictable(lower & near, exits, 0),
-                );
+        // After a long straight run, only a few steps are needed to round the corner to the next.
+        let count = if self.run_straight::<L, UNIFORM>(cells, rules, threshold, count) >= 16 {
+            4
+        } else {
+            count
+        };
+        self.steps.make_room(count);
+        let last = self.steps.head + count;
+        while let Some(unloaded) = self.try_steps::<L, WAYS, UNIFORM>(cells, rules, threshold, last)
+        {
+            cells.touch(rules.terrain, unloaded);
+        }
+    }
+
+    /// The hot loop. It stops before step `last`, or at a cell that is not loaded, which it returns.
+    ///
+    /// No branch depends on where a maze turns or forks, since none could be predicted.
+    #[inline(always)]
+    fn try_steps<L: Count, const WAYS: usize, const UNIFORM: bool>(
+        &mut self,
+        cells: &mut Cells<L>,
+        rules: &Rules<L>,
+        threshold: L,
+        last: usize,
+    ) -> Option<usize> {
+        let exits = &*cells.exits;
+        let (totals, costs) = (
+            &mut cells.totals[..exits.len()],
+            &cells.costs[..if UNIFORM { 0 } else { exits.len() }],
+        );
+        let (steps, mut head, mut tail) =
+            (&mut self.steps.all[..], self.steps.head, self.steps.tail);
+        let (mut unloaded, mut stale, mut idle) = (None, 0, 0);
+        while head < tail && head < last {
+            let (from, way) = ((steps[head] >> WAY_BITS) as usize, steps[head] as usize % WAYS);
+            let to = from.wrapping_add_signed(rules.strides[way]);
+            if exits[to] == 0 {
+                unloaded = Some(to);
                 break;
             }
+            head += 1;
+            let arrival = totals[from] + rules.price::<UNIFORM>(costs, from, to, way);
+            if totals[to] != L::FAR {
+                stale += 1;
+                if arrival >= totals[to] {
+                    idle += 1;
+                    continue;
+                }
+            }
+            totals[to] = arrival;
+            if arrival > threshold {
+                self.later.push(key(arrival.to_f64()), to as u32);
+                idle += 1;
+                continue;
+            }
+            tail += write_steps::<WAYS>(&mut steps[tail..], to, exits[to] & !(1 << (way ^ 1)));
         }
-        (self.steps, self.head, self.tail) = (steps, head, tail);
-        self.reached += reached;
-        self.expanded += expanded;
+        self.reached += head - self.steps.head - stale;
+        self.expanded += head - self.steps.head - idle;
+        (self.steps.head, self.steps.tail) = (head, tail);
+        unloaded
+    }
+
+    /// Moves each step of a narrow front along a straight passage, up to `most` cells, and returns
+    /// how many it passed. A lone step would otherwise wait for its own trip through the queue.
+    #[inline(always)]
+    fn run_straight<L: Count, const UNIFORM: bool>(
+        &mut self,
+        cells: &mut Cells<L>,
+        rules: &Rules<L>,
+        threshold: L,
+        most: usize,
+    ) -> usize {
+        let (steps, mut passed) = (&mut self.steps.all[self.steps.head..self.steps.tail], 0);
+        if steps.len() > 2 {
+            return 0;
+        }
+        for step in steps {
+            let (mut from, way) = ((*step >> WAY_BITS) as usize, *step as usize % 8);
+            let (stride, through, mut total) =
+                (rules.strides[way], 1 << way | 1 << (way ^ 1), cells.totals[from]);
+            for _ in 0..most {
+                let to = from.wrapping_add_signed(stride);
+                if cells.exits[to] != through || cells.totals[to] != L::FAR {
+                    break;
+                }
+                total = total + rules.price::<UNIFORM>(cells.costs, from, to, way);
+                if total > threshold {
+                    break;
+                }
+                (cells.totals[to], from, passed) = (total, to, passed + 1);
+            }
+            *step = (from as u64) << WAY_BITS | way as u64;
+        }
+        self.reached += passed;
+        self.expanded += passed;
+        passed
     }
 }
 

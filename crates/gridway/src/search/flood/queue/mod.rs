@@ -7,24 +7,28 @@
 
 mod cells;
 mod front;
+mod radix;
 
 use std::cell::RefCell;
 
-use self::cells::{BLOCK, Cells, Memory};
+use self::cells::{BLOCK, Cells, Count, Memory};
 use self::front::{Front, Rules};
 use super::units::Units;
 use super::{Flood, KEPT_BYTES, Totals};
 use crate::cell::Shape;
-use crate::costs::Number;
+
 use crate::effort::Effort;
 use crate::simd::vectorised;
 use crate::trace::Tracer;
 use crate::{Buffer, Cell, Result, for_each_parallel};
 
+/// Cells expanded between reports of progress.
+const REPORT_EVERY: usize = 1 << 17;
+
 thread_local!(static SPARE: RefCell<(Memory, Front)> = RefCell::default());
 
 /// The totals that the queue found. Dropping them hands the memory to the thread's next search.
-pub(super) struct Reached<L: Number> {
+pub(super) struct Reached<L: Count> {
     memory: Memory,
     front: Front,
     shape: Shape,
@@ -32,12 +36,12 @@ pub(super) struct Reached<L: Number> {
 }
 
 /// Searches in `units`, in which no total may overflow.
-pub(super) fn search<L: Number>(flood: &Flood, units: Units<L>) -> Result<Reached<L>> {
+pub(super) fn search<L: Count>(flood: &Flood, units: Units<L>) -> Result<Reached<L>> {
     let (terrain, (memory, front)) =
         (flood.terrain, SPARE.try_with(RefCell::take).unwrap_or_default());
     let mut found = Reached { memory, front, shape: terrain.shape, units };
     found.memory.reset::<L>(terrain)?;
-    found.front.clear();
+    found.front.reset(units.count(flood.least_offset()));
     let cost = L::from_f64(terrain.summary.uniform().unwrap_or(0.0));
     let uniform = [false, true].map(|diagonal| units.prices.step(cost, cost, diagonal));
     let rules = Rules { terrain, strides: terrain.shape.strides(), prices: units.prices, uniform };
@@ -47,24 +51,20 @@ pub(super) fn search<L: Number>(flood: &Flood, units: Units<L>) -> Result<Reache
     Ok(found)
 }
 
-fn seed<L: Number>(flood: &Flood, units: &Units<L>, cells: &mut Cells<L>, front: &mut Front) {
+fn seed<L: Count>(flood: &Flood, units: &Units<L>, cells: &mut Cells<L>, front: &mut Front) {
     for (cell, offset) in flood.seeds() {
         let (index, count) = (flood.terrain.shape.index(cell), L::from_f64(units.count(offset)));
         cells.touch(flood.terrain, index);
         if count < cells.totals[index] {
             front.reached += usize::from(cells.totals[index] == L::FAR);
             cells.totals[index] = count;
-            if flood.offsets.is_empty() && flood.limit >= 0.0 {
-                front.expand(index, cells.exits[index]);
-            } else {
-                front.put_off(index, count);
-            }
+            front.later.push(radix::key(count.to_f64()), index as u32);
         }
     }
 }
 
 #[inline(always)]
-fn run<L: Number>(
+fn run<L: Count>(
     flood: &Flood,
     units: &Units<L>,
     rules: &Rules<L>,
@@ -72,53 +72,54 @@ fn run<L: Number>(
     front: &mut Front,
 ) -> Result<()> {
     let (terrain, shape) = (flood.terrain, flood.terrain.shape);
-    let typical_step =
-        (units.prices.leave[0].to_f64() + units.prices.enter[0].to_f64()) * terrain.summary.most;
-    let mut lead = (16.0 * typical_step).max(f64::MIN_POSITIVE);
-    let mut bound = units.bound(flood, f64::INFINITY);
-    let mut threshold = units.count(flood.least_offset()) + lead;
-    let (mut phase, mut next_look, mut next_report) = ((0, 0), 0, 1 << 17);
+    // A phase takes the totals whose keys agree with its least but for this many low bits.
+    let mut bits = u64::BITS - 1;
+    let (mut threshold, mut bound) = (f64::NEG_INFINITY, units.bound(flood, f64::INFINITY));
+    let (mut phase, mut next_look, mut next_report) = ((0, 0), 0, REPORT_EVERY);
     loop {
-        if front.expanded >= next_look {
+        if front.expanded >= next_look && !flood.goals.is_empty() {
             next_look = front.expanded + flood.goals.len();
-            let goals = flood
-                .goals
-                .iter()
-                .map(|&goal| shape.index(goal))
-                .filter(|goal| cells.is_loaded[goal / BLOCK] != 0);
+            let goals = flood.goals.iter().map(|&goal| shape.index(goal));
+            let loaded = goals.filter(|goal| cells.is_loaded[goal / BLOCK] != 0);
             bound = units.bound(
                 flood,
-                goals.fold(f64::INFINITY, |best, goal| best.min(cells.totals[goal].to_f64())),
+                loaded.fold(f64::INFINITY, |best, goal| best.min(cells.totals[goal].to_f64())),
             );
         }
         if front.expanded > next_report {
-            next_report = front.expanded + (1 << 17);
+            next_report = front.expanded + REPORT_EVERY;
             flood
                 .effort
                 .report(front.reached as f64 / (shape.cells() - terrain.summary.walls) as f64)?;
         }
-        let wasteful = front.expanded > 2 * front.reached + 64;
         let (reached, expanded) = (front.reached - phase.0, front.expanded - phase.1);
+        let wasteful = front.expanded > 2 * front.reached + 64;
         if front.has_steps() && wasteful && threshold > f64::NEG_INFINITY {
-            front.put_off_all(cells);
-            lead /= 4.0;
+            bits = bits.min(front.put_off_all(cells)).saturating_sub(1);
         }
         if !front.has_steps() {
-            let Some((_, least)) = front.least(cells).filter(|least| least.1.to_f64() <= bound)
+            let Some(least) = front.later.least().filter(|&least| least <= radix::key(bound))
             else {
                 return Ok(());
             };
-            lead = if 2 * expanded <= 3 * reached + 8 {
-                (lead * 1.5).min(f64::MAX)
+            bits = if 4 * expanded <= 5 * reached + 16 {
+                (bits + 1).min(u64::BITS - 1)
             } else {
-                (lead / 2.0).max(f64::MIN_POSITIVE)
+                bits.saturating_sub(1)
             };
-            threshold = if wasteful { f64::NEG_INFINITY } else { least.to_f64() + lead };
+            // Cells past the bound stay in the heap.
+            let within = if bound.is_finite() {
+                radix::bits_apart(least, radix::key(bound)).saturating_sub(1)
+            } else {
+                bits
+            };
+            let top = (least | ((1 << bits) - 1)).min(radix::key(f64::INFINITY));
+            threshold = if wasteful { f64::NEG_INFINITY } else { radix::total(top) };
             phase = (front.reached, front.expanded);
-            front.resume(cells, L::at_most(threshold.min(bound).max(least.to_f64())));
+            front.resume(cells, if wasteful { 0 } else { bits.min(within) });
         }
-        let (threshold, count) =
-            (L::at_most(threshold.min(bound)), (32 + front.expanded / 8).min(512));
+        let threshold = L::at_most(threshold.min(bound));
+        let count = (32 + front.expanded / 8).min(512);
         match (terrain.moves.has_diagonals(), cells.costs.is_empty()) {
             (false, false) => front.advance::<L, 4, false>(cells, rules, threshold, count),
             (false, true) => front.advance::<L, 4, true>(cells, rules, threshold, count),
@@ -128,7 +129,7 @@ fn run<L: Number>(
     }
 }
 
-impl<L: Number> Totals for Reached<L> {
+impl<L: Count> Totals for Reached<L> {
     fn total(&self, cell: Cell) -> f64 {
         let ((totals, _, is_loaded), index) = (self.memory.view::<L>(), self.shape.index(cell));
         if is_loaded[index / BLOCK] == 0 { f64::INFINITY } else { self.units.total(totals[index]) }
@@ -154,8 +155,11 @@ impl<L: Number> Totals for Reached<L> {
     fn take_all(&mut self, limit: f64, effort: Effort) -> Result<Buffer<f64>> {
         let (cells, units) = (self.shape.cells(), self.units);
         let in_place = size_of::<L>() == size_of::<f64>() && self.memory.totals.len() == cells;
-        let mut all =
-            if in_place { std::mem::take(&mut self.memory.totals) } else { Buffer::zeroed(cells)? };
+        let mut all = if in_place {
+            std::mem::take(&mut self.memory.totals)
+        } else {
+            Buffer::to_overwrite(cells)?
+        };
         let (counts, _, is_loaded) = self.memory.view::<L>();
         const PART: usize = 1 << 18;
         for_each_parallel(
@@ -194,9 +198,9 @@ impl<L: Number> Totals for Reached<L> {
     }
 }
 
-impl<L: Number> Drop for Reached<L> {
+impl<L: Count> Drop for Reached<L> {
     fn drop(&mut self) {
-        if self.area() * (2 * size_of::<L>() + 1) <= KEPT_BYTES {
+        if self.area() * (size_of::<L>() + size_of::<L::Cost>() + 1) <= KEPT_BYTES {
             let spare = (std::mem::take(&mut self.memory), std::mem::take(&mut self.front));
             let _ = SPARE.try_with(|place| place.replace(spare));
         }

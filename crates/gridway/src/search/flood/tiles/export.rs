@@ -63,7 +63,7 @@ impl<L: Lane> Search<'_, L> {
         convert: impl Fn(L) -> T + Sync + Copy,
     ) -> Result<Buffer<T>> {
         let (tiling, level, free) = (self.job.tiling, self.job.level, self.is_too_large_to_keep());
-        let mut all = Buffer::zeroed(tiling.shape.cells())?;
+        let mut all = Buffer::to_overwrite(tiling.shape.cells())?;
         let mut owned: Vec<_> = self.workers[..self.team]
             .iter_mut()
             .map(|worker| worker.bands.iter_mut().skip(worker.rank.0).step_by(self.team))

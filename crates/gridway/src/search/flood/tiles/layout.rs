@@ -9,6 +9,7 @@ use fearless_simd::prelude::*;
 
 use crate::Direction;
 use crate::costs::Number;
+use crate::simd::unrolled;
 
 /// The columns of a block.
 pub(super) const WIDE: usize = 8;
@@ -57,6 +58,9 @@ impl Lane for f64 {
 /// One row of every block.
 pub(super) type Row<S, L> = [<L as Lane>::Vector<S>; WIDE];
 
+/// The same, with one more cell at each end.
+pub(super) type Padded<S, L> = [<L as Lane>::Vector<S>; WIDE + 2];
+
 /// The layout of tiles of `L` on the instruction set `S`.
 #[derive(Clone, Copy)]
 pub(super) struct Layout<S: Simd, L: Lane> {
@@ -97,39 +101,39 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     pub fn row(self, tile: &[L], y: usize) -> Row<S, L> {
         let cells = &tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
         let mut row = [self.far; WIDE];
-        unroll!(x in WIDE => row[x] = self.get(cells, x));
+        unrolled!(x in 0..WIDE => row[x] = self.get(cells, x));
         row
     }
 
     #[inline(always)]
     pub fn set_row(self, tile: &mut [L], y: usize, row: Row<S, L>) {
         let cells = &mut tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
-        unroll!(x in WIDE => self.set(cells, x, row[x]));
+        unrolled!(x in 0..WIDE => self.set(cells, x, row[x]));
     }
 
-    /// The row just past the blocks' north or south edge.
+    /// Row `y + DY`, which may be just past the blocks' north or south edge.
     #[inline(always)]
-    pub fn row_beyond(self, tile: &[L], side: Direction) -> Row<S, L> {
-        let mut row = self.row(tile, if side == Direction::North { Self::HIGH - 1 } else { 0 });
-        unroll!(x in WIDE => row[x] = self.next_block(row[x], side));
+    pub fn row_after<const DY: isize>(self, tile: &[L], y: usize) -> Row<S, L> {
+        let next = y.wrapping_add_signed(DY);
+        let mut row = self.row(tile, next % Self::HIGH);
+        if next >= Self::HIGH {
+            unrolled!(x in 0..WIDE => row[x] = self.next_block::<0, DY>(row[x]));
+        }
         row
     }
 
-    /// The vector `dx` columns from `x`, which may be just past the blocks' west or east edge.
+    /// A row between the cells just past its west and east ends.
     #[inline(always)]
-    pub fn beside(self, row: &Row<S, L>, x: usize, dx: isize) -> L::Vector<S> {
-        match x as isize + dx {
-            -1 => self.next_block(row[WIDE - 1], Direction::West),
-            x if x == WIDE as isize => self.next_block(row[0], Direction::East),
-            x => row[x as usize],
-        }
+    pub fn pad(self, row: Row<S, L>) -> Padded<S, L> {
+        let [a, b, c, d, e, f, g, h] = row;
+        [self.next_block::<-1, 0>(h), a, b, c, d, e, f, g, h, self.next_block::<1, 0>(a)]
     }
 
-    /// Gives each block the value of the block on its `side`, or `FAR` at the tile's edge.
+    /// Gives each block the value of the next one in a direction, or `FAR` at the tile's edge.
     #[inline(always)]
-    fn next_block(self, vector: L::Vector<S>, side: Direction) -> L::Vector<S> {
-        let (dx, dy) = side.offset();
-        self.lanes_on(side).select(self.far, rotate(vector, dx + dy * Self::ACROSS as isize))
+    fn next_block<const DX: isize, const DY: isize>(self, vector: L::Vector<S>) -> L::Vector<S> {
+        self.lanes_on(Direction::toward(DX, DY))
+            .select(self.far, Self::rotate::<DX, DY, false>(vector))
     }
 
     /// The number of vectors that hold a tile's border on `side`.
@@ -149,13 +153,36 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         }
     }
 
-    /// Moves the lanes on `side` to the opposite side, where the next tile has the same cells.
+    /// Moves the lanes on one side to the opposite side, where the next tile has the same cells.
     #[inline(always)]
-    pub fn across_border(self, vector: L::Vector<S>, side: Direction) -> L::Vector<S> {
-        let (dx, dy) = side.offset();
-        let across = Self::ACROSS as isize;
-        self.lanes_on(side.opposite())
-            .select(rotate(vector, dx * (across - 1) - dy * across), self.far)
+    pub fn across_border<const DX: isize, const DY: isize>(
+        self,
+        vector: L::Vector<S>,
+    ) -> L::Vector<S> {
+        self.lanes_on(Direction::toward(-DX, -DY))
+            .select(Self::rotate::<DX, DY, true>(vector), self.far)
+    }
+
+    /// Gives each lane the value of the next block in a direction, wrapping round; or with `BACK`,
+    /// that of the block at the far end of its row or column.
+    #[inline(always)]
+    fn rotate<const DX: isize, const DY: isize, const BACK: bool>(
+        vector: L::Vector<S>,
+    ) -> L::Vector<S> {
+        match const {
+            let across = Self::ACROSS as isize;
+            if BACK { DX * (across - 1) - DY * across } else { DX + DY * across }
+        } {
+            1 => vector.rotate_elements_left::<1>(),
+            2 => vector.rotate_elements_left::<2>(),
+            3 => vector.rotate_elements_left::<3>(),
+            4 => vector.rotate_elements_left::<4>(),
+            -1 => vector.rotate_elements_right::<1>(),
+            -2 => vector.rotate_elements_right::<2>(),
+            -3 => vector.rotate_elements_right::<3>(),
+            -4 => vector.rotate_elements_right::<4>(),
+            _ => unreachable!("no layout has more than four blocks across"),
+        }
     }
 
     /// The lanes whose blocks touch the tile's edge on `side`.
@@ -185,7 +212,9 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             let mut row = self.row(tile, y);
             for _ in 0..WIDE.ilog2() {
                 let old = row;
-                unroll!(x in WIDE / 2 => (row[x], row[x + WIDE / 2]) = old[2 * x].deinterleave(old[2 * x + 1]));
+                for x in 0..WIDE / 2 {
+                    (row[x], row[x + WIDE / 2]) = old[2 * x].deinterleave(old[2 * x + 1]);
+                }
             }
             self.set_row(tile, y, row);
         }
@@ -198,7 +227,9 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             let mut row = self.row(tile, y);
             for _ in 0..WIDE.ilog2() {
                 let old = row;
-                unroll!(x in WIDE / 2 => (row[2 * x], row[2 * x + 1]) = old[x].interleave(old[x + WIDE / 2]));
+                for x in 0..WIDE / 2 {
+                    (row[2 * x], row[2 * x + 1]) = old[x].interleave(old[x + WIDE / 2]);
+                }
             }
             self.set_row(plain, y, row);
         }
@@ -213,34 +244,3 @@ pub(super) fn place<L: Lane>(lanes: usize, x: usize, y: usize) -> usize {
     let vector = (y & ((1 << high_bits) - 1)) * WIDE + x % WIDE;
     vector * lanes + (y >> high_bits) * across + x / WIDE
 }
-
-/// Gives each lane the value `by` lanes further on, wrapping round. `by` is known when inlined.
-#[inline(always)]
-fn rotate<S: Simd, V: SimdBase<S>>(vector: V, by: isize) -> V {
-    match by {
-        1 => vector.rotate_elements_left::<1>(),
-        2 => vector.rotate_elements_left::<2>(),
-        3 => vector.rotate_elements_left::<3>(),
-        4 => vector.rotate_elements_left::<4>(),
-        -1 => vector.rotate_elements_right::<1>(),
-        -2 => vector.rotate_elements_right::<2>(),
-        -3 => vector.rotate_elements_right::<3>(),
-        -4 => vector.rotate_elements_right::<4>(),
-        _ => unreachable!("no layout has more than four blocks across"),
-    }
-}
-
-/// A loop of up to eight turns, written out, so that arrays indexed by it stay in registers.
-macro_rules! unroll {
-    ($index:ident in $count:expr => $body:expr) => {
-        unroll!($index in $count => $body; 0 1 2 3 4 5 6 7)
-    };
-    ($index:ident in $count:expr => $body:expr; $($value:literal)+) => {{
-        $(#[allow(unconditional_panic, reason = "turns past the count are never run")]
-        if $value < $count {
-            let $index: usize = $value;
-            $body;
-        })+
-    }};
-}
-pub(super) use unroll;

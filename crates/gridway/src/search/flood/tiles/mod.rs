@@ -8,6 +8,7 @@ mod export;
 mod layout;
 mod store;
 mod sweep;
+mod weights;
 mod worker;
 
 use std::cell::RefCell;
@@ -48,19 +49,6 @@ enum Ground<'a, L> {
     Links(&'a [u8]),
 }
 
-impl<L: Lane> Ground<'_, L> {
-    #[inline(always)]
-    fn read(&self, start: usize, out: &mut [L]) {
-        match self {
-            Self::Costs(terrain, _) => terrain.read(start, out),
-            Self::Links(links) => {
-                let links = &links[start..][..out.len()];
-                out.iter_mut().zip(links).for_each(|(out, &link)| *out = L::from_byte(link));
-            }
-        }
-    }
-}
-
 /// What all workers know of a search. Totals are counted in lanes' units.
 struct Job<'a, L> {
     level: Level,
@@ -85,14 +73,17 @@ impl<'a, L: Lane> Job<'a, L> {
         Self { level, tiling, ground, moves, goals: None, floor: 0.0, ceiling: L::FAR }
     }
 
-    /// No way from a cell of `cells` to a goal costs less.
+    /// The key for a tile in which some of a line of `cells` were lowered, to `least` or more.
+    /// No way through them costs less.
     #[inline(always)]
-    fn least_to_goal(&self, cells: &Rect) -> f64 {
-        let Some((goals, least_step)) = &self.goals else { return 0.0 };
+    fn priority(&self, least: L, cells: &Rect) -> f64 {
+        let Some((goals, least_step)) = &self.goals else { return least.to_f64() };
         let gap = |a: &std::ops::Range<usize>, b: &std::ops::Range<usize>| {
             (a.start.max(b.start) + 1).saturating_sub(a.end.min(b.end))
         };
-        self.moves.open_distance(gap(&cells.x, &goals.x), gap(&cells.y, &goals.y)) * least_step
+        least.to_f64()
+            + self.moves.open_distance(gap(&cells.x, &goals.x), gap(&cells.y, &goals.y))
+                * least_step
     }
 }
 

@@ -5,14 +5,14 @@ use std::collections::BinaryHeap;
 
 use fearless_simd::prelude::*;
 
-use super::layout::{Lane, Layout, unroll};
-use super::store::{Band, Tile};
-use super::sweep::Weights;
+use super::layout::{Lane, Layout};
+use super::store::{Band, State, Tile, Tiling};
 use super::{Ground, Job};
+use crate::simd::prefetch;
 use crate::{Buffer, Cell, Direction, Result};
 
 /// How many tiles' costs are kept in vector form, since a tile is soon visited again.
-const CACHED: usize = 128;
+const CACHED: usize = 256;
 /// The bytes of the largest tile.
 const TILE_BYTES: usize = 4096;
 /// The low bits of a queue entry hold the tile's number, and the others its rounded priority.
@@ -78,7 +78,7 @@ impl Worker {
         let totals = self.touch(job, tile)?.1;
         if total < totals[place] {
             totals[place] = total;
-            self.wake(job, tile, total.to_f64() + job.least_to_goal(&cell.into()), 0)?;
+            self.wake(job, tile, job.priority(total, &cell.into()), 0)?;
         }
         Ok(())
     }
@@ -103,10 +103,7 @@ impl Worker {
         while left > 0
             && let Some(Reverse(entry)) = self.queue.pop()
         {
-            let number = entry as u32 & ((1 << TILE_BITS) - 1);
-            let columns = job.tiling.columns as u32;
-            let tile =
-                Tile { column: (number % columns) as usize, row: (number / columns) as usize };
+            let tile = tile_of(job, entry);
             let state = self.touch(job, tile)?.0;
             if queue_entry(job, tile, state.waiting) != entry {
                 continue;
@@ -114,15 +111,31 @@ impl Worker {
             let within_bound = std::mem::replace(&mut state.waiting, f64::INFINITY) <= bound;
             let sides = std::mem::take(&mut state.sides);
             if within_bound {
+                self.prefetch_next(job);
                 self.visit(layout, job, tile, sides, bound)?;
                 left -= 1;
             }
             // Past the bound this still carries a corner to the tile that answers for it.
             if within_bound || job.goals.is_none() {
-                unroll!(side in 4 => self.send(layout, job, tile, Direction::ALL[side])?);
+                self.send::<_, _, -1, 0>(layout, job, tile)?;
+                self.send::<_, _, 1, 0>(layout, job, tile)?;
+                self.send::<_, _, 0, -1>(layout, job, tile)?;
+                self.send::<_, _, 0, 1>(layout, job, tile)?;
             }
         }
         Ok(())
+    }
+
+    /// Has the next tile's memory fetched while this one is swept, if the grid outgrows the caches.
+    #[inline(always)]
+    fn prefetch_next<L: Lane>(&self, job: &Job<L>) {
+        if let (true, Some(&Reverse(entry))) = (self.tiles > 2048, self.queue.peek()) {
+            let tile = tile_of(job, entry);
+            prefetch(self.bands[Tiling::<L>::band(tile)].totals::<L>(tile).unwrap_or_default());
+            if let Ground::Costs(terrain, _) = job.ground {
+                terrain.prefetch(&job.tiling.cells(tile));
+            }
+        }
     }
 
     #[inline(always)]
@@ -138,15 +151,15 @@ impl Worker {
         let part = number % CACHED;
         let costs = &mut bytemuck::cast_slice_mut(&mut self.costs)[part * cells..][..cells];
         if std::mem::replace(&mut self.cached[part], number as u32 + 1) != number as u32 + 1 {
-            load(layout, job, tile, costs);
+            layout.load(job, tile, costs);
         }
-        let weights = weigh(layout, job, costs, bytemuck::cast_slice_mut(&mut self.weights));
+        let weights = layout.weigh(job, costs, bytemuck::cast_slice_mut(&mut self.weights));
         let from = |side: Direction| (sides >> side as u8 & 1) as i8;
         let heading = (
             from(Direction::West) - from(Direction::East),
             from(Direction::North) - from(Direction::South),
         );
-        let totals = self.bands[super::Tiling::<L>::band(tile)].touch(&job.tiling, tile)?.1;
+        let totals = self.bands[Tiling::<L>::band(tile)].touch(&job.tiling, tile)?.1;
         let sweeps = layout.settle(totals, weights, heading);
         self.sweeps += sweeps;
         if job.ceiling < L::FAR && bound > job.ceiling.to_f64() {
@@ -162,15 +175,15 @@ impl Worker {
 
     /// Hands the border on one side of `tile` to the neighbour that shares it.
     #[inline(always)]
-    fn send<S: Simd, L: Lane>(
+    fn send<S: Simd, L: Lane, const DX: isize, const DY: isize>(
         &mut self,
         layout: Layout<S, L>,
         job: &Job<L>,
         tile: Tile,
-        side: Direction,
     ) -> Result<()> {
+        let side = Direction::toward(DX, DY);
         let Some(to) = job.tiling.neighbour(tile, side) else { return Ok(()) };
-        let Some(totals) = self.bands[super::Tiling::<L>::band(tile)].totals(tile) else {
+        let Some(totals) = self.bands[Tiling::<L>::band(tile)].totals(tile) else {
             return Ok(());
         };
         // A border fills at most eight vectors of 64 bytes, or sixteen narrower ones.
@@ -178,14 +191,15 @@ impl Worker {
         let border = bytemuck::cast_slice_mut(&mut letter);
         let mut least = layout.far;
         for n in 0..Layout::<S, L>::border_len(side) {
-            let vector = layout
-                .across_border(layout.get(totals, Layout::<S, L>::border_vector(side, n)), side);
+            let vector = layout.across_border::<DX, DY>(
+                layout.get(totals, Layout::<S, L>::border_vector(side, n)),
+            );
             layout.set(border, n, vector);
             least = least.min(vector);
         }
         if !least.simd_lt(layout.far).any_true() {
             Ok(())
-        } else if self.rank.1 == 1 || super::Tiling::<L>::band(to) % self.rank.1 == self.rank.0 {
+        } else if self.rank.1 == 1 || Tiling::<L>::band(to) % self.rank.1 == self.rank.0 {
             self.receive(layout, job, to, side, border)
         } else {
             self.outbox.push(Letter { to, side, border: letter });
@@ -219,12 +233,7 @@ impl Worker {
                 Direction::North => edge.y.end = edge.y.start + 1,
                 _ => edge.y.start = edge.y.end - 1,
             }
-            self.wake(
-                job,
-                tile,
-                least.reduce_min().to_f64() + job.least_to_goal(&edge),
-                1 << side as u8,
-            )?;
+            self.wake(job, tile, job.priority(least.reduce_min(), &edge), 1 << side as u8)?;
         }
         Ok(())
     }
@@ -241,12 +250,8 @@ impl Worker {
     }
 
     #[inline(always)]
-    fn touch<L: Lane>(
-        &mut self,
-        job: &Job<L>,
-        tile: Tile,
-    ) -> Result<(&mut super::store::State, &mut [L])> {
-        let number = super::Tiling::<L>::band(tile);
+    fn touch<L: Lane>(&mut self, job: &Job<L>, tile: Tile) -> Result<(&mut State, &mut [L])> {
+        let number = Tiling::<L>::band(tile);
         let band = &mut self.bands[number];
         if band.states.is_empty() {
             self.used_bands.push(number);
@@ -263,51 +268,8 @@ fn queue_entry<L: Lane>(job: &Job<L>, tile: Tile, least: f64) -> u64 {
     priority | (tile.row * job.tiling.columns + tile.column) as u64
 }
 
-/// Reads what `tile` stands on into vectors, with `FAR` outside the grid.
 #[inline(always)]
-fn load<S: Simd, L: Lane>(layout: Layout<S, L>, job: &Job<L>, tile: Tile, out: &mut [L]) {
-    let (cells, shape) = (job.tiling.cells(tile), job.tiling.shape);
-    let first = shape.index(Cell::new(cells.x.start, cells.y.start));
-    if cells.x.len() < L::SIDE || cells.y.len() < L::SIDE {
-        out.fill(L::FAR);
-    }
-    for y in 0..cells.y.len() {
-        let (start, row) =
-            (first + y * shape.width, &mut out[Layout::<S, L>::plain_row(y)..][..L::SIDE]);
-        // The first call has a known length, which makes it a few instructions.
-        if cells.x.len() == L::SIDE {
-            job.ground.read(start, row);
-        } else {
-            job.ground.read(start, &mut row[..cells.x.len()]);
-        }
-    }
-    layout.shuffle(out);
-}
-
-#[inline(always)]
-fn weigh<'a, S: Simd, L: Lane>(
-    layout: Layout<S, L>,
-    job: &Job<L>,
-    costs: &'a [L],
-    weights: &'a mut [L],
-) -> Weights<'a, L> {
-    let costs = &costs[..Layout::<S, L>::CELLS];
-    match job.ground {
-        Ground::Costs(_, prices)
-            if !job.moves.has_diagonals()
-                && prices.leave[0] == L::default()
-                && prices.enter[0] == L::ONE =>
-        {
-            return Weights::Entry(costs);
-        }
-        Ground::Costs(_, prices) if job.moves.has_diagonals() => {
-            layout.price_steps::<8>(costs, prices, job.moves.corners, weights)
-        }
-        Ground::Costs(_, prices) => {
-            layout.price_steps::<4>(costs, prices, job.moves.corners, weights)
-        }
-        Ground::Links(_) if job.moves.has_diagonals() => layout.price_links::<8>(costs, weights),
-        Ground::Links(_) => layout.price_links::<4>(costs, weights),
-    }
-    if job.moves.has_diagonals() { Weights::Eight(weights) } else { Weights::Four(weights) }
+fn tile_of<L: Lane>(job: &Job<L>, entry: u64) -> Tile {
+    let (number, columns) = (entry as u32 & ((1 << TILE_BITS) - 1), job.tiling.columns as u32);
+    Tile { column: (number % columns) as usize, row: (number / columns) as usize }
 }

@@ -1,0 +1,75 @@
+//! A priority queue of cells whose least total never falls.
+
+/// Cells in buckets by the highest bit in which their key differs from the least.
+///
+/// A push is an append, and a cell moves to a lower bucket at most 64 times, and in practice a few.
+#[derive(Default)]
+pub(super) struct RadixHeap {
+    /// No key is less.
+    floor: u64,
+    /// Bucket `n` holds keys that agree with `floor` but for their low `n` bits.
+    buckets: Vec<Vec<(u64, u32)>>,
+    /// A bit for each bucket that is not empty.
+    filled: u128,
+}
+
+/// An integer that sorts as `total` does.
+#[inline(always)]
+pub(super) fn key(total: f64) -> u64 {
+    let bits = (total + 0.0).to_bits();
+    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+}
+
+/// The total that has `key`.
+#[inline(always)]
+pub(super) fn total(key: u64) -> f64 {
+    f64::from_bits(if key >> 63 == 1 { key ^ 1 << 63 } else { !key })
+}
+
+/// How many low bits hold every difference between two keys.
+#[inline(always)]
+pub(super) fn bits_apart(a: u64, b: u64) -> u32 {
+    u64::BITS - (a ^ b).leading_zeros()
+}
+
+impl RadixHeap {
+    /// Empties it, for keys of at least `floor`.
+    pub fn reset(&mut self, floor: u64) {
+        self.buckets.resize_with(65, Vec::new);
+        self.take(u64::BITS, |_, _| {});
+        self.floor = floor;
+    }
+
+    /// Adds a cell, whose key must not be below the last least one.
+    #[inline(always)]
+    pub fn push(&mut self, key: u64, index: u32) {
+        let bucket = bits_apart(key, self.floor);
+        self.buckets[bucket as usize].push((key, index));
+        self.filled |= 1 << bucket;
+    }
+
+    /// The least key.
+    #[inline(always)]
+    pub fn least(&mut self) -> Option<u64> {
+        let lowest = self.filled.trailing_zeros() as usize;
+        if lowest > 0 {
+            let mut bucket = std::mem::take(self.buckets.get_mut(lowest)?);
+            self.floor = bucket.iter().map(|entry| entry.0).min()?;
+            self.filled ^= 1 << lowest;
+            bucket.drain(..).for_each(|(key, index)| self.push(key, index));
+            self.buckets[lowest] = bucket;
+        }
+        Some(self.floor)
+    }
+
+    /// Removes the cells whose keys agree with the last least one but for their low `bits`.
+    #[inline(always)]
+    pub fn take(&mut self, bits: u32, mut visit: impl FnMut(u64, u32)) {
+        while self.filled.trailing_zeros() <= bits {
+            self.buckets[self.filled.trailing_zeros() as usize]
+                .drain(..)
+                .for_each(|(key, index)| visit(key, index));
+            self.filled &= self.filled - 1;
+        }
+    }
+}
