@@ -1,6 +1,7 @@
 //! Threads, progress and interruption.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -63,30 +64,59 @@ pub fn for_each_parallel<T>(
     work: impl Fn(T) + Sync,
 ) {
     let most = items.size_hint().1.unwrap_or(usize::MAX);
-    let helpers = if most > 1 { thread_count(threads).min(most) - 1 } else { 0 };
-    let Some(pool) = (helpers > 0).then(pool).flatten() else {
+    let wanted = if most > 1 { thread_count(threads).min(most) - 1 } else { 0 };
+    let Some(pool) = (wanted > 0).then(pool).flatten() else {
         return items.for_each(work);
     };
     let items = Mutex::new(items);
     let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
     let drain = || std::iter::from_fn(next).for_each(&work);
-    pool.in_place_scope(|scope| {
-        (0..helpers).for_each(|_| scope.spawn(|_| drain()));
+    pool.threads.in_place_scope(|scope| {
+        for helper in std::iter::from_fn(|| pool.claim()).take(wanted) {
+            scope.spawn(move |_| {
+                drain();
+                drop(helper);
+            });
+        }
         drain();
     });
 }
 
+struct Pool {
+    threads: ThreadPool,
+    /// Work goes only to idle threads, so that no caller waits behind another's long job.
+    idle: AtomicUsize,
+}
+
+/// The right to one of a pool's threads.
+struct Claim<'a>(&'a Pool);
+
+impl Pool {
+    fn claim(&self) -> Option<Claim<'_>> {
+        let claimed = self
+            .idle
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |idle| idle.checked_sub(1));
+        claimed.ok().map(|_| Claim(self))
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.idle.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
 /// This process's helper threads, if the system grants them.
-fn pool() -> Option<&'static ThreadPool> {
+fn pool() -> Option<&'static Pool> {
     // A forked child has none of its parent's threads, so a pool belongs to one process.
-    static POOL: Mutex<Option<(u32, &ThreadPool)>> = Mutex::new(None);
+    static POOL: Mutex<Option<(u32, &Pool)>> = Mutex::new(None);
     let process = std::process::id();
     // The lock may have been held at a fork, so waiting for it could be for ever.
     let mut owned =
         (0..1000).find_map(|_| POOL.try_lock().inspect_err(|_| std::thread::yield_now()).ok())?;
     if owned.is_none_or(|(owner, _)| owner != process) {
-        let pool = ThreadPoolBuilder::new().num_threads(cores() - 1).build().ok()?;
-        *owned = Some((process, Box::leak(Box::new(pool))));
+        let threads = ThreadPoolBuilder::new().num_threads(cores() - 1).build().ok()?;
+        *owned = Some((process, Box::leak(Box::new(Pool { threads, idle: (cores() - 1).into() }))));
     }
     owned.map(|(_, pool)| pool)
 }

@@ -72,7 +72,7 @@ impl Trip<'_> {
                     free.then(|| self.starts.iter().copied().collect());
                 let is_source =
                     |cell, _| starts.as_ref().is_none_or(|starts| starts.contains(&cell));
-                let prices = self.terrain.prices(Travel::From);
+                let prices = self.terrain.lenient_prices(Travel::From);
                 let tracer = Tracer {
                     terrain: self.terrain,
                     prices,

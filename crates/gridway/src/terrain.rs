@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::cell::Shape;
 use crate::costs::{Costs, Number, Summary, Window};
 use crate::moves::Prices;
+use crate::numbers::TOLERANCE;
 use crate::{Cell, Direction, Grid, Moves, Rect, Travel, Zones};
 
 /// A grid's costs with a query's zones laid over them, and its rules. Nothing is copied.
@@ -43,6 +44,19 @@ impl<'a> Terrain<'a> {
 
     pub fn prices(&self, travel: Travel) -> Prices {
         Prices::new(self.moves, self.cell_size, travel)
+    }
+
+    /// Prices for tracing back, lowered a little so that rounding cannot hide a tie.
+    ///
+    /// The slack is a share of each step, not of the total, so it cannot add up along a route, and
+    /// it is too small to make two whole numbers equal.
+    pub fn lenient_prices(&self, travel: Travel) -> Prices {
+        let Prices { leave, enter } = self.prices(travel);
+        let share = 1.0 - TOLERANCE.min(0.1 / (self.summary.most * self.cell_size));
+        Prices {
+            leave: leave.map(|factor| factor * share),
+            enter: enter.map(|factor| factor * share),
+        }
     }
 
     /// The cost of `cell`: infinite for a wall, a forbidden cell or one outside the grid.

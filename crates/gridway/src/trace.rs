@@ -1,26 +1,18 @@
 //! The one back-trace: from the totals that a search left to the cells of a route.
 
 use std::collections::VecDeque;
-use std::ops::{Add, Mul};
 
 use rustc_hash::FxHashMap;
 
 use crate::moves::Prices;
-use crate::numbers::TOLERANCE;
+
 use crate::terrain::Terrain;
 use crate::{Cell, Direction};
-
-/// The least total that a step of `price` from a total of `before` explains, in numbers or vectors.
-///
-/// The slack is a share of the step, not of the total, so it cannot add up along a route.
-#[inline(always)]
-pub(crate) fn least_arrival<T: Add<Output = T> + Mul<f64, Output = T>>(before: T, price: T) -> T {
-    before + price * (1.0 - TOLERANCE)
-}
 
 /// What a back-trace needs besides the totals.
 pub(crate) struct Tracer<'a> {
     pub terrain: &'a Terrain<'a>,
+    /// From [`Terrain::lenient_prices`].
     pub prices: Prices,
     /// Whether a cell is a source, and the given total is that source's own offset.
     pub is_source: &'a dyn Fn(Cell, f64) -> bool,
@@ -121,7 +113,7 @@ impl Tracer<'_> {
         let left =
             if self.prices.leave[0] == 0.0 { 0.0 } else { terrain.cost(cell.step(direction)) };
         let price = self.prices.step(left, terrain.cost(cell), diagonal);
-        least_arrival(before, price) <= here
+        before + price <= here
             && (!diagonal || terrain.moves.allows(cell, direction, |cell| terrain.is_open(cell)))
     }
 

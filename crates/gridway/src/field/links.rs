@@ -11,7 +11,7 @@ use super::Field;
 use crate::moves::Prices;
 use crate::simd::{unrolled, vectorised};
 use crate::terrain::Terrain;
-use crate::trace::{Tracer, least_arrival};
+use crate::trace::Tracer;
 use crate::{Buffer, Cell, Direction, Result, for_each_parallel};
 
 /// The cell is its own owner.
@@ -33,7 +33,7 @@ pub(super) fn find(field: &Field) -> Result<Buffer<u8>> {
     let (shape, totals) = (field.grid.shape(), field.costs()?);
     let mut links = Buffer::to_overwrite(shape.cells())?;
     let terrain = &field.terrain();
-    let prices = terrain.prices(field.travel);
+    let prices = terrain.lenient_prices(field.travel);
     let parts = links.chunks_mut(PART).enumerate();
     for_each_parallel(field.effort().threads, parts, |(part, links)| {
         let mut around = [[[f64::INFINITY; CHUNK + 2]; 3]; 2];
@@ -118,7 +118,7 @@ impl Chunk<'_> {
                     if PAYS_TO_LEAVE {
                         price = load(&costs[(1 + dy) as usize], dx) * prices.leave[way / 4] + price;
                     }
-                    let is_tight = least_arrival(before, price).simd_le(here);
+                    let is_tight = (before + price).simd_le(here);
                     leads_down[way] |= (is_tight & before.simd_lt(here)).to_bitmask() << lane;
                 });
             }

@@ -177,9 +177,8 @@ impl Field {
             return Ok(Reason::OverBudget.into());
         }
         let forbids = self.zones.as_ref().is_some_and(|zones| zones.forbid_any());
-        let open: Vec<_> =
-            self.sources.iter().copied().filter(|&source| terrain.is_open(source)).collect();
-        let blocked_by_hazards = forbids && self.grid.query().route_cost(&open, &[cell])?.is_some();
+        let blocked_by_hazards =
+            forbids && self.grid.query().route_cost(&self.sources, &[cell])?.is_some();
         Ok(if blocked_by_hazards { Reason::HazardsBlock } else { Reason::WalledOff }.into())
     }
 
@@ -229,7 +228,7 @@ impl Field {
         let is_source = &|cell, _| roots.numbers.contains_key(&cell);
         trace(&Tracer {
             terrain,
-            prices: terrain.prices(self.travel),
+            prices: terrain.lenient_prices(self.travel),
             is_source,
             largest_offset: roots.largest_offset,
         })
