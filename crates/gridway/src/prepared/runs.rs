@@ -1,0 +1,59 @@
+//! What can be reached from a cell in a straight line, or with one turn.
+
+use super::exits::Exits;
+use super::geometry::Point;
+use crate::{Buffer, Direction, Result};
+
+/// A number of steps for each cell and direction.
+pub(super) struct Runs {
+    width: usize,
+    /// A count stops at 255. The rest of a longer run is found 254 steps on.
+    counts: Buffer<[u8; 8]>,
+}
+
+impl Runs {
+    /// Counts the steps to the next wall, or onto a cell whose index `stops` accepts.
+    pub fn until(exits: &Exits, stops: impl Fn(usize) -> bool) -> Result<Self> {
+        let mut buffer = Buffer::<[u8; 8]>::zeroed(exits.shape.cells())?;
+        let counts = &mut *buffer;
+        for direction in Direction::ALL {
+            exits.sweep(direction, |here, next| {
+                if let Some(next) = next {
+                    let onward = if stops(next) { 0 } else { counts[next][direction as usize] };
+                    counts[here][direction as usize] = onward.saturating_add(1);
+                }
+            })?;
+        }
+        Ok(Self { width: exits.shape.width, counts: buffer })
+    }
+
+    #[inline]
+    pub fn get(&self, mut from: Point, direction: Direction) -> usize {
+        let mut passed = 0;
+        loop {
+            let index = usize::from(from.y) * self.width + usize::from(from.x);
+            let count = self.counts[index][direction as usize];
+            if count < u8::MAX {
+                return passed + usize::from(count);
+            }
+            (from, passed) = (from.moved(direction, 254), passed + 254);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.counts)
+    }
+
+    /// Whether the straight or diagonal line between two points is within one run.
+    #[inline]
+    pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        self.get(from, from.heading(to)) >= from.steps(to).0
+    }
+
+    /// Whether `to` can be reached by diagonal steps and then straight ones.
+    #[inline]
+    pub fn reaches(&self, from: Point, to: Point) -> bool {
+        let elbow = from.elbow(to);
+        self.is_clear(from, elbow) && self.is_clear(to, elbow)
+    }
+}

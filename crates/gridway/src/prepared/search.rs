@@ -1,0 +1,247 @@
+//! One trip through the index.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
+
+use super::climb::Climb;
+use super::geometry::{FAR, Length, Point};
+use super::graph::Node;
+use super::hierarchy::Corner;
+use super::index::{Crossing, Index};
+use super::pen::Pen;
+use super::table::Table;
+use crate::{Cell, Result};
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+#[derive(Default)]
+struct Scratch {
+    /// The start's, then the goal's.
+    seeds: [Vec<Seed>; 2],
+    climbs: [Climb; 2],
+    chain: Vec<Node>,
+    drawn: Vec<Point>,
+}
+
+/// A jump point of one end, and its distance from there.
+#[derive(Clone, Copy)]
+struct Seed {
+    node: Node,
+    corner: Corner,
+    length: Length,
+}
+
+/// The shape of a route.
+#[derive(Clone, Copy)]
+enum Way {
+    /// Both ends reach this point, which may be one of them.
+    Through(Point),
+    /// The start's search found `entry` and the goal's `exit`. If they differ, the table joins them.
+    Over { entry: Node, exit: Node },
+}
+
+/// The length of the shortest route between `ends` if that is below `limit`, and otherwise
+/// `limit`. Only in the first case are `points` replaced, by its waypoints.
+#[inline]
+pub(super) fn shortest(
+    index: &Index,
+    ends: [Point; 2],
+    limit: Length,
+    points: Option<&mut Vec<Cell>>,
+) -> Result<Length> {
+    SCRATCH.with_borrow_mut(|scratch| {
+        let mut search = Search { index, ends, length: limit, way: None };
+        search.run(scratch)?;
+        if let (Some(way), Some(points)) = (search.way, points) {
+            search.draw(way, scratch);
+            points.clear();
+            points.extend(scratch.drawn.iter().map(|point| point.cell()));
+        }
+        Ok(search.length)
+    })
+}
+
+/// Looks for a route between two ends that is shorter than `length`.
+struct Search<'a> {
+    index: &'a Index,
+    ends: [Point; 2],
+    length: Length,
+    way: Option<Way>,
+}
+
+impl Search<'_> {
+    #[inline]
+    fn offer(&mut self, length: Length, way: Way) {
+        if length < self.length {
+            (self.length, self.way) = (length, Some(way));
+        }
+    }
+
+    fn run(&mut self, scratch: &mut Scratch) -> Result<()> {
+        let Index { runs, scale, hierarchy, jump_points, .. } = self.index;
+        let [start, goal] = self.ends;
+        let least = scale.between(start, goal);
+        if runs.reaches(start, goal) {
+            self.offer(least, Way::Through(goal));
+        } else if runs.reaches(goal, start) {
+            self.offer(least, Way::Through(start));
+        }
+        if least >= self.length {
+            return Ok(());
+        }
+        for (end, from) in self.ends.into_iter().enumerate() {
+            scratch.climbs[end].reset(hierarchy.corners.len())?;
+            let seeds = &mut scratch.seeds[end];
+            seeds.clear();
+            jump_points.for_each(from, |node| {
+                let corner = hierarchy.corner(node);
+                seeds.push(Seed { node, corner, length: scale.between(from, corner.point) });
+            });
+        }
+        match &self.index.crossing {
+            Crossing::Table(table) => self.look_up(table, scratch),
+            Crossing::Search { regions } => {
+                self.climb(scratch, |_, _, _| true);
+                self.cross(regions, &mut scratch.climbs);
+            }
+        }
+        Ok(())
+    }
+
+    /// Climbs from the jump points of both ends, and takes the routes that stay below the summit.
+    ///
+    /// `is_hopeful` is given an end, a corner, and its distance from that end.
+    #[inline]
+    fn climb(&mut self, scratch: &mut Scratch, is_hopeful: impl Fn(usize, Corner, Length) -> bool) {
+        let Index { runs, scale, hierarchy, .. } = self.index;
+        let goal = self.ends[1];
+        for (end, climb) in scratch.climbs.iter_mut().enumerate() {
+            let seeds = &mut scratch.seeds[end];
+            let mut kept = 0;
+            for place in 0..seeds.len() {
+                let seed = seeds[place];
+                seeds[kept] = seed;
+                kept += usize::from(is_hopeful(end, seed.corner, seed.length));
+            }
+            for &Seed { node, corner: Corner { point, .. }, length } in &seeds[..kept] {
+                climb.seed(node, length);
+                if end == 0 && runs.reaches(goal, point) {
+                    self.offer(length + scale.between(point, goal), Way::Through(point));
+                }
+            }
+            climb.run(hierarchy, |node, length| is_hopeful(end, hierarchy.corner(node), length));
+        }
+        let [forward, backward] = &scratch.climbs;
+        for &node in &forward.below {
+            let length = forward.length(node) + backward.length(node);
+            self.offer(length, Way::Over { entry: node, exit: node });
+        }
+    }
+
+    /// Climbs, and crosses the summit by its table.
+    ///
+    /// The anchor nearest to each end is a landmark. By the triangle inequality its row bounds any
+    /// corner's distance to that end, and so rules out most corners before they are climbed from.
+    fn look_up(&mut self, table: &Table, scratch: &mut Scratch) {
+        let [start_seeds, goal_seeds] = &scratch.seeds;
+        let (start_radius, start_mark) = best_anchor(start_seeds, |_| 0);
+        let (goal_radius, goal_mark) = best_anchor(goal_seeds, |_| 0);
+        if start_radius.max(goal_radius) >= FAR {
+            return self.climb(scratch, |_, _, _| true);
+        }
+        let opposite = [(goal_radius, table.row(goal_mark)), (start_radius, table.row(start_mark))];
+        // The anchors that are best for the landmarks give a route that is nearly the shortest.
+        let (before, entry) = best_anchor(start_seeds, opposite[0].1);
+        let (after, exit) = best_anchor(goal_seeds, opposite[1].1);
+        let most = self.length.min(before + table.row(entry)(exit) + after);
+
+        let (scale, ends) = (self.index.scale, self.ends);
+        self.climb(scratch, |end, corner, length| {
+            let (radius, row) = opposite[end];
+            let by_landmark = row(corner.anchor).saturating_sub(radius + corner.depth);
+            length + by_landmark.max(scale.between(corner.point, ends[1 - end])) <= most
+        });
+        let [forward, backward] = &scratch.climbs;
+        if let Some((length, entry, exit)) = table.shortest(&forward.summit, &backward.summit) {
+            self.offer(length, Way::Over { entry, exit });
+        }
+    }
+
+    /// Carries the start's search over a summit that has no table, by A*.
+    fn cross(&mut self, regions: &[Node], [forward, backward]: &mut [Climb; 2]) {
+        let Index { scale, hierarchy, .. } = self.index;
+        let goal = self.ends[1];
+        let ticket = |node: Node, length: Length| {
+            (Reverse(length + scale.between(hierarchy.point(node), goal)), length, node)
+        };
+        let region = |climb: &Climb| {
+            climb.summit.first().map(|&(node, _)| regions[(node - hierarchy.summit.start) as usize])
+        };
+        if region(forward) != region(backward) {
+            return;
+        }
+        let entries = forward.summit.iter();
+        let mut waiting: BinaryHeap<_> = entries.map(|&(node, here)| ticket(node, here)).collect();
+        while let Some((Reverse(least), here, node)) = waiting.pop()
+            && least < self.length
+        {
+            if here > forward.length(node) {
+                continue;
+            }
+            self.offer(here + backward.length(node), Way::Over { entry: node, exit: node });
+            for link in hierarchy.links(node) {
+                let length = here + link.length;
+                if length < forward.length(link.to) {
+                    forward.improve(link.to, length, node);
+                    forward.summit.push((link.to, length));
+                    waiting.push(ticket(link.to, length));
+                }
+            }
+        }
+    }
+
+    fn draw(&self, way: Way, Scratch { climbs, chain, drawn, .. }: &mut Scratch) {
+        let Index { runs, hierarchy, .. } = self.index;
+        let mut pen = Pen { runs, has_diagonals: self.index.moves.has_diagonals(), drawn };
+        let follow = |chain: &[Node], pen: &mut Pen| {
+            for pair in chain.windows(2) {
+                hierarchy.unpack(pair[0], pair[1], &mut |corner| pen.walk_to(corner));
+            }
+        };
+        pen.start(self.ends[0]);
+        match way {
+            Way::Through(point) => pen.walk_to(point),
+            Way::Over { entry, exit } => {
+                climbs[0].trace(entry, chain);
+                chain.reverse();
+                pen.walk_to(hierarchy.point(chain[0]));
+                follow(chain, &mut pen);
+                if let Crossing::Table(table) = &self.index.crossing
+                    && entry != exit
+                {
+                    table.draw(entry, exit, &mut pen);
+                }
+                climbs[1].trace(exit, chain);
+                follow(chain, &mut pen);
+            }
+        }
+        pen.walk_back_to(self.ends[1]);
+    }
+}
+
+/// The distance to, and the number of, the seeds' anchor that is best if `onward` is added.
+#[inline]
+fn best_anchor(seeds: &[Seed], onward: impl Fn(Node) -> Length) -> (Length, Node) {
+    let (mut least, mut best) = (Length::MAX, (FAR, 0));
+    for Seed { corner, length, .. } in seeds {
+        let length = length + corner.depth;
+        let total = length + onward(corner.anchor);
+        best = select_unpredictable(total < least, (length, corner.anchor), best);
+        least = least.min(total);
+    }
+    best
+}
