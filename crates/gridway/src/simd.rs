@@ -128,3 +128,10 @@ macro_rules! unrolled {
     }};
 }
 pub(crate) use unrolled;
+
+/// Runs `work` for the same instruction set in a function of its own. One huge function with
+/// everything inlined would run no faster, and take minutes to compile.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}

@@ -5,11 +5,12 @@
 //! other vectors, a sweep carries a value across a whole block, and lanes need shuffling only
 //! where blocks meet.
 
+use std::marker::PhantomData;
+
 use fearless_simd::prelude::*;
 
 use crate::Direction;
 use crate::costs::Number;
-use crate::simd::unrolled;
 
 /// The columns of a block.
 pub(super) const WIDE: usize = 8;
@@ -65,7 +66,7 @@ pub(super) type Padded<S, L> = [<L as Lane>::Vector<S>; WIDE + 2];
 #[derive(Clone, Copy)]
 pub(super) struct Layout<S: Simd, L: Lane> {
     pub simd: S,
-    pub far: L::Vector<S>,
+    lane: PhantomData<L>,
 }
 
 impl<S: Simd, L: Lane> Layout<S, L> {
@@ -79,7 +80,12 @@ impl<S: Simd, L: Lane> Layout<S, L> {
 
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self { simd, far: SimdBase::splat(simd, L::FAR) }
+        Self { simd, lane: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn far(self) -> L::Vector<S> {
+        self.splat(L::FAR)
     }
 
     #[inline(always)]
@@ -100,15 +106,19 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     #[inline(always)]
     pub fn row(self, tile: &[L], y: usize) -> Row<S, L> {
         let cells = &tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
-        let mut row = [self.far; WIDE];
-        unrolled!(x in 0..WIDE => row[x] = self.get(cells, x));
+        let mut row = [self.far(); WIDE];
+        for x in 0..WIDE {
+            row[x] = self.get(cells, x);
+        }
         row
     }
 
     #[inline(always)]
     pub fn set_row(self, tile: &mut [L], y: usize, row: Row<S, L>) {
         let cells = &mut tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
-        unrolled!(x in 0..WIDE => self.set(cells, x, row[x]));
+        for x in 0..WIDE {
+            self.set(cells, x, row[x]);
+        }
     }
 
     /// Row `y + DY`, which may be just past the blocks' north or south edge.
@@ -117,7 +127,9 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         let next = y.wrapping_add_signed(DY);
         let mut row = self.row(tile, next % Self::HIGH);
         if next >= Self::HIGH {
-            unrolled!(x in 0..WIDE => row[x] = self.next_block::<0, DY>(row[x]));
+            for x in 0..WIDE {
+                row[x] = self.next_block::<0, DY>(row[x]);
+            }
         }
         row
     }
@@ -133,7 +145,7 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     #[inline(always)]
     fn next_block<const DX: isize, const DY: isize>(self, vector: L::Vector<S>) -> L::Vector<S> {
         self.lanes_on(Direction::toward(DX, DY))
-            .select(self.far, Self::rotate::<DX, DY, false>(vector))
+            .select(self.far(), Self::rotate::<DX, DY, false>(vector))
     }
 
     /// The number of vectors that hold a tile's border on `side`.
@@ -160,7 +172,7 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         vector: L::Vector<S>,
     ) -> L::Vector<S> {
         self.lanes_on(Direction::toward(-DX, -DY))
-            .select(Self::rotate::<DX, DY, true>(vector), self.far)
+            .select(Self::rotate::<DX, DY, true>(vector), self.far())
     }
 
     /// Gives each lane the value of the next block in a direction, wrapping round; or with `BACK`,

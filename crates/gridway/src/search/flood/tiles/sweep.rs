@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::layout::{Lane, Layout, Padded, WIDE};
 use super::weights::Weights;
 use crate::Direction;
-use crate::simd::unrolled;
+use crate::simd::{apart, unrolled};
 
 /// The neighbours as offsets along a sweep, those that it has only just written last, so that little waits for them.
 const ORDER: [(isize, isize); 8] =
@@ -37,7 +37,8 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         weights: &[L],
         heading: (i8, i8),
     ) -> usize {
-        self.simd.vectorize(
+        apart(
+            self.simd,
             #[inline(always)]
             || {
                 let totals = &mut totals[..Self::CELLS];
@@ -86,12 +87,13 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             let per_row = WIDE * Self::LANES * if LINKS { 1 } else { WAYS };
             let weights = &weights[y * per_row..][..per_row];
 
-            unrolled!(n in 0..WIDE => {
+            for n in 0..WIDE {
                 let x = nth(n, WIDE, DX);
-                let best = self.best_offer::<WAYS, LINKS, DX, DY>([&behind, &row, &ahead], x, weights);
+                let best =
+                    self.best_offer::<WAYS, LINKS, DX, DY>([&behind, &row, &ahead], x, weights);
                 changes |= row[x + 1].to_bytes() ^ best.to_bytes();
                 row[x + 1] = best;
-            });
+            }
             let [_, new @ .., _] = row;
             self.set_row(totals, y, new);
             (behind, row) = (self.pad(new), ahead);

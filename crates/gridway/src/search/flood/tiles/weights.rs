@@ -7,7 +7,7 @@ use super::store::Tile;
 use super::{Ground, Job};
 use crate::costs::Window;
 use crate::moves::Prices;
-use crate::simd::unrolled;
+use crate::simd::{apart, unrolled};
 use crate::{Corners, Direction};
 
 /// What each step into a cell of a tile costs; `FAR` if it is not allowed.
@@ -54,15 +54,21 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             {
                 return Weights::Entry(ground);
             }
-            Ground::Costs(_, prices) if diagonals && prices.leave[0] == L::default() => {
-                self.price_steps::<8, false>(ground, prices, job.moves.corners, room)
-            }
-            Ground::Costs(_, prices) if diagonals => {
-                self.price_steps::<8, true>(ground, prices, job.moves.corners, room)
-            }
-            Ground::Costs(_, prices) => {
-                self.price_steps::<4, true>(ground, prices, job.moves.corners, room)
-            }
+            Ground::Costs(_, prices) if diagonals && prices.leave[0] == L::default() => apart(
+                self.simd,
+                #[inline(always)]
+                || self.price_steps::<8, false>(ground, prices, job.moves.corners, room),
+            ),
+            Ground::Costs(_, prices) if diagonals => apart(
+                self.simd,
+                #[inline(always)]
+                || self.price_steps::<8, true>(ground, prices, job.moves.corners, room),
+            ),
+            Ground::Costs(_, prices) => apart(
+                self.simd,
+                #[inline(always)]
+                || self.price_steps::<4, true>(ground, prices, job.moves.corners, room),
+            ),
             Ground::Links(_) => return Weights::Links(ground, diagonals),
         }
         if diagonals { Weights::Eight(room) } else { Weights::Four(room) }
@@ -83,23 +89,23 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             let rows = [&north, &row, &south];
             let weights =
                 &mut weights[y * WIDE * WAYS * Self::LANES..][..WIDE * WAYS * Self::LANES];
-            unrolled!(x in 0..WIDE => {
+            for x in 0..WIDE {
                 let entered = rows[1][x + 1];
                 unrolled!(way in 0..WAYS => {
                     let (dx, dy) = Direction::ALL[way].offset();
                     let (from_x, from_row, kind) = (x + (1 + dx) as usize, rows[(1 + dy) as usize], way / 4);
-                    let mut allowed = entered.simd_lt(self.far);
+                    let mut allowed = entered.simd_lt(self.far());
                     if kind == 1 {
-                        allowed &= corners.passes(from_row[x + 1].simd_lt(self.far), rows[1][from_x].simd_lt(self.far), allowed);
+                        allowed &= corners.passes(from_row[x + 1].simd_lt(self.far()), rows[1][from_x].simd_lt(self.far()), allowed);
                     }
                     let mut price = entered * prices.enter[kind];
                     if PAYS_TO_LEAVE {
-                        allowed &= from_row[from_x].simd_lt(self.far);
+                        allowed &= from_row[from_x].simd_lt(self.far());
                         price = from_row[from_x] * prices.leave[kind] + price;
                     }
-                    self.set(weights, x * WAYS + way, allowed.select(price, self.far));
+                    self.set(weights, x * WAYS + way, allowed.select(price, self.far()));
                 });
-            });
+            }
             (north, row) = (row, south);
         }
     }

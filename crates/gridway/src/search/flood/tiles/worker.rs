@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use super::layout::{Lane, Layout};
 use super::store::{Band, State, Tile, Tiling};
 use super::{Ground, Job};
-use crate::simd::prefetch;
+use crate::simd::{apart, prefetch};
 use crate::{Buffer, Cell, Direction, Result};
 
 /// How many tiles' costs are kept in vector form, since a tile is soon visited again.
@@ -151,7 +151,11 @@ impl Worker {
         let part = number % CACHED;
         let costs = &mut bytemuck::cast_slice_mut(&mut self.costs)[part * cells..][..cells];
         if std::mem::replace(&mut self.cached[part], number as u32 + 1) != number as u32 + 1 {
-            layout.load(job, tile, costs);
+            apart(
+                layout.simd,
+                #[inline(always)]
+                || layout.load(job, tile, costs),
+            );
         }
         let weights = layout.weigh(job, costs, bytemuck::cast_slice_mut(&mut self.weights));
         let from = |side: Direction| (sides >> side as u8 & 1) as i8;
@@ -166,7 +170,7 @@ impl Worker {
             let mut highest = layout.splat(L::default());
             for vector in 0..Layout::<S, L>::VECTORS {
                 let total = layout.get(totals, vector);
-                highest = total.simd_lt(layout.far).select(highest.max(total), highest);
+                highest = total.simd_lt(layout.far()).select(highest.max(total), highest);
             }
             self.overflowed |= highest.simd_gt(job.ceiling).any_true();
         }
@@ -189,7 +193,7 @@ impl Worker {
         // A border fills at most eight vectors of 64 bytes, or sixteen narrower ones.
         let mut letter = [0u64; 64];
         let border = bytemuck::cast_slice_mut(&mut letter);
-        let mut least = layout.far;
+        let mut least = layout.far();
         for n in 0..Layout::<S, L>::border_len(side) {
             let vector = layout.across_border::<DX, DY>(
                 layout.get(totals, Layout::<S, L>::border_vector(side, n)),
@@ -197,7 +201,7 @@ impl Worker {
             layout.set(border, n, vector);
             least = least.min(vector);
         }
-        if !least.simd_lt(layout.far).any_true() {
+        if !least.simd_lt(layout.far()).any_true() {
             Ok(())
         } else if self.rank.1 == 1 || Tiling::<L>::band(to) % self.rank.1 == self.rank.0 {
             self.receive(layout, job, to, side, border)
@@ -218,14 +222,14 @@ impl Worker {
     ) -> Result<()> {
         let side = travel.opposite();
         let totals = self.touch(job, tile)?.1;
-        let mut least = layout.far;
+        let mut least = layout.far();
         for n in 0..Layout::<S, L>::border_len(side) {
             let vector = Layout::<S, L>::border_vector(side, n);
             let (old, offered) = (layout.get(totals, vector), layout.get(border, n));
             least = offered.simd_lt(old).select(least.min(offered), least);
             layout.set(totals, vector, old.min(offered));
         }
-        if least.simd_lt(layout.far).any_true() {
+        if least.simd_lt(layout.far()).any_true() {
             let mut edge = job.tiling.cells(tile);
             match side {
                 Direction::West => edge.x.end = edge.x.start + 1,
