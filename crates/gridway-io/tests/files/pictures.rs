@@ -1,0 +1,132 @@
+//! PNG, PGM and BMP.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, GrayImage, ImageFormat};
+use png::{BitDepth, ColorType};
+
+use crate::{WALL, assert_refused, costs, read};
+
+/// A PNG of one row, with a palette and a transparency chunk unless they are empty.
+pub fn png_row(
+    width: u32,
+    colour: ColorType,
+    depth: BitDepth,
+    chunks: [&[u8]; 2],
+    row: &[u8],
+) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, 1);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    if !chunks[0].is_empty() {
+        encoder.set_palette(chunks[0]);
+    }
+    if !chunks[1].is_empty() {
+        encoder.set_trns(chunks[1]);
+    }
+    encoder.write_header().unwrap().write_image_data(row).unwrap();
+    file
+}
+
+/// A PNG with any header, and `data` stored without compression.
+fn raw_png(width: u32, height: u32, interlaced: bool, data: &[u8]) -> Vec<u8> {
+    let mut info = png::Info::with_size(width, height);
+    info.interlaced = interlaced;
+    let len = data.len() as u16;
+    let (low, high) =
+        data.iter().fold((1, 0), |(a, b), &byte| (a + u16::from(byte), b + a + u16::from(byte)));
+    let stream = [
+        &[0x78, 1, 1][..],
+        &len.to_le_bytes(),
+        &(!len).to_le_bytes(),
+        data,
+        &high.to_be_bytes(),
+        &low.to_be_bytes(),
+    ];
+    let mut file = Vec::new();
+    let mut writer = png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, &stream.concat()).unwrap();
+    drop(writer);
+    file
+}
+
+#[test]
+fn under_half_brightness_is_a_wall_in_every_pixel_format() {
+    let grey =
+        DynamicImage::from(GrayImage::from_raw(3, 2, vec![0, 127, 128, 255, 200, 10]).unwrap());
+    let shallow: [DynamicImage; 4] =
+        [grey.clone(), grey.to_luma_alpha8().into(), grey.to_rgb8().into(), grey.to_rgba8().into()];
+    let deep: [DynamicImage; 4] = [
+        grey.to_luma16().into(),
+        grey.to_luma_alpha16().into(),
+        grey.to_rgb16().into(),
+        grey.to_rgba16().into(),
+    ];
+    let files = [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Pnm]
+        .into_iter()
+        .flat_map(|format| shallow.iter().map(move |picture| (picture, format)))
+        .chain(deep.iter().map(|picture| (picture, ImageFormat::Png)));
+    for (picture, format) in files {
+        let mut file = Cursor::new(Vec::new());
+        picture.write_to(&mut file, format).unwrap();
+        let what = (format, picture.color());
+        assert_eq!(
+            costs("a", file.get_ref(), ""),
+            [[WALL, WALL, 1.0], [1.0, 1.0, WALL]],
+            "{what:?}"
+        );
+        assert_eq!(costs("a", file.get_ref(), "invert"), [[1.0, 1.0, WALL], [WALL, WALL, 1.0]]);
+    }
+}
+
+#[test]
+fn packed_transparent_and_deep_pixels_are_laid_over_white() {
+    use {BitDepth::*, ColorType::*};
+    let colours = [255, 255, 255, 255, 0, 0, 0, 0, 0];
+    let none: [&[u8]; 2] = [&[], &[]];
+    let files = [
+        png_row(3, Grayscale, One, none, &[0b1010_0000]),
+        png_row(3, Grayscale, Two, none, &[0b1001_1100]),
+        png_row(3, Grayscale, Four, none, &[0x87, 0xf0]),
+        png_row(3, Grayscale, Eight, [&[], &[0, 9]], &[255, 0, 9]),
+        png_row(3, Grayscale, Sixteen, none, &[0x80, 0, 0x7f, 0xff, 0xff, 0]),
+        png_row(3, Indexed, One, [&colours[..6], &[]], &[0b0100_0000]),
+        png_row(3, Indexed, Two, [&colours, &[255, 255, 0]], &[0b0001_1000]),
+        png_row(3, GrayscaleAlpha, Eight, none, &[0, 127, 0, 128, 0, 0]),
+        png_row(3, Rgb, Eight, [&[], &[0; 6]], &[0, 255, 0, 0, 0, 255, 0, 0, 0]),
+        b"P1\n3 1\n0 1 0\n".into(),
+        b"P4\n3 1\n\x40".into(),
+        b"P2\n# a comment\n3 1\n15\n8 7 15\n".into(),
+        b"P5 3 1 255\n\x80\x7f\xff".into(),
+        b"P5 3 1 1\n\x01\x00\x01".into(),
+        b"P5 3 1 65535\n\x80\x00\x7f\xff\xff\x00".into(),
+    ];
+    for (number, file) in files.iter().enumerate() {
+        assert_eq!(costs("a", file, ""), [[1.0, WALL, 1.0]], "file {number}");
+    }
+}
+
+#[test]
+fn an_interlaced_png_is_put_together() {
+    // The passes hold the top left, the top right and the bottom row.
+    let file = raw_png(2, 2, true, &[0, 0, 0, 255, 0, 255, 0]);
+    assert_eq!(costs("a", file, ""), [[WALL, 1.0], [1.0, WALL]]);
+}
+
+#[test]
+fn a_picture_that_lies_or_inflates_is_refused() {
+    assert_refused(
+        read("a", raw_png(100_000, 100_000, false, &[0]), ""),
+        &["from 1 to 2000000000"],
+    );
+    assert_refused(read("a", raw_png(40_000, 40_000, true, &[0]), ""), &["too short"]);
+    assert_refused(read("a", raw_png(2, 2, false, &[0, 0, 0]), ""), &["damaged"]);
+    assert_refused(read("a", "P5 40000 40000 255\n..", ""), &["too short"]);
+    assert_refused(read("a", "P5 2 2 255\n..", ""), &["cut short"]);
+    assert_refused(read("a.png", "hello", ""), &["not a PNG"]);
+    let mut bmp = Cursor::new(Vec::new());
+    GrayImage::new(2, 2).write_to(&mut bmp, ImageFormat::Bmp).unwrap();
+    bmp.get_mut()[18..26].copy_from_slice(&[40_000u32.to_le_bytes(); 2].concat());
+    assert_refused(read("a", bmp.get_ref(), ""), &["too short"]);
+}

@@ -1,0 +1,93 @@
+//! ROS maps.
+
+use gridway::{Cell, Frame, Moves, Point};
+use gridway_io::{Map, load};
+use png::{BitDepth, ColorType};
+
+use crate::pictures::png_row;
+use crate::{WALL, assert_refused, options, rows, savings};
+
+const YAML: &str = "image: map.pgm\nresolution: 0.5\norigin: [-1, 2.0, 0]\nnegate: 0\n\
+                    occupied_thresh: 0.6\nfree_thresh: 0.25\n";
+
+fn read(yaml: impl AsRef<[u8]>, picture: &[u8], words: &str) -> gridway_io::Result<Map> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("map.pgm"), picture).unwrap();
+    std::fs::write(folder.path().join("map.yaml"), yaml).unwrap();
+    load(folder.path().join("map.yaml"), &options(words))
+}
+
+fn costs(yaml: &str, greys: &[u8], words: &str) -> Vec<f64> {
+    let picture = [format!("P5 {} 1 255\n", greys.len()).as_bytes(), greys].concat();
+    rows(&read(yaml, &picture, words).unwrap().grid).concat()
+}
+
+#[test]
+fn the_bottom_row_lies_at_the_origin() {
+    for yaml in savings(YAML) {
+        let grid = read(yaml, b"P5 1 2 255\n\x00\xfe", "").unwrap().grid;
+        assert_eq!(rows(&grid), [[WALL], [1.0]]);
+        assert_eq!(grid.to_world(Cell::new(0, 1)), Point { x: -0.75, y: 2.25 });
+        assert_eq!(grid.moves(), Moves::EIGHT);
+    }
+    let turned = read(YAML.replace(", 0]", ", 1.5]"), b"P5 1 1 255\n\xfe", "").unwrap();
+    let frame = Frame { cell_size: 0.5, origin: Point { x: -1.0, y: 2.0 }, yaw: 1.5 };
+    assert_eq!(turned.grid.frame(), Some(frame));
+}
+
+#[test]
+fn thresholds_are_inclusive() {
+    let ends = YAML.replace("0.6", "1.0").replace("0.25", "0");
+    assert_eq!(costs(&ends, &[0, 1, 254, 255], ""), [WALL, WALL, WALL, 1.0]);
+    assert_eq!(costs(&ends, &[0, 1, 254, 255], "unknown=open"), [WALL, 1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn unexplored_grey_stays_unknown_in_a_plain_trinary_map() {
+    assert_eq!(costs(YAML, &[204, 205, 206, 150], ""), [1.0, WALL, 1.0, WALL]);
+    assert_eq!(costs(YAML, &[205, 150, 0], "unknown=open"), [1.0, 1.0, WALL]);
+    assert_eq!(costs(&format!("{YAML}mode: scale"), &[205], ""), [1.0]);
+    for negate in ["1", "true", "yes", "'1'"] {
+        let yaml = YAML.replace("negate: 0", &format!("negate: {negate}"));
+        assert_eq!(costs(&yaml, &[50, 205], "unknown=open"), [1.0, WALL]);
+    }
+}
+
+#[test]
+fn occupancy_between_the_thresholds_adds_to_the_cost() {
+    assert_eq!(costs(&format!("{YAML}mode: Scale"), &[255, 153, 0], ""), [1.0, 1.43, WALL]);
+    let raw = format!("{YAML}mode: raw");
+    assert_eq!(costs(&raw, &[0, 50, 100, 101, 255], ""), [1.0, 1.5, WALL, WALL, WALL]);
+    assert_eq!(costs(&raw, &[100, 101, 255], "unknown=open"), [WALL, 1.0, 1.0]);
+}
+
+#[test]
+fn a_pixel_that_is_not_opaque_is_unknown() {
+    let picture = png_row(
+        3,
+        ColorType::GrayscaleAlpha,
+        BitDepth::Eight,
+        [&[], &[]],
+        &[255, 255, 255, 254, 0, 254],
+    );
+    assert_eq!(rows(&read(YAML, &picture, "").unwrap().grid), [[1.0, WALL, WALL]]);
+    assert_eq!(rows(&read(YAML, &picture, "unknown=open").unwrap().grid), [[1.0; 3]]);
+}
+
+#[test]
+fn a_bad_key_is_named() {
+    for (from, to, parts) in [
+        ("resolution: 0.5\n", "", ["map.yaml", "needs the key resolution"]),
+        ("0.5", "0,5", ["resolution", "0,5"]),
+        (", 0]", "]", ["origin", "x, y and yaw"]),
+        ("0.25", "25", ["free_thresh", "from 0 to 1"]),
+        ("negate: 0", "negate: 0\nmode: fuzzy", ["mode", "fuzzy"]),
+        ("[-1", "[[-1", ["not valid YAML", "line 3"]),
+        ("map.pgm", "lost.pgm", ["lost.pgm", "os error"]),
+        ("map.pgm", ".", ["regular", "file"]),
+    ] {
+        assert_refused(read(YAML.replace(from, to), b"P5 1 1 255\n\xfe", ""), &parts);
+    }
+    let aliases = format!("{YAML}a: &a [1]\nb: [{}]", ["*a"; 50].join(","));
+    assert_refused(read(aliases, b"", ""), &["aliases"]);
+}

@@ -1,0 +1,126 @@
+//! Other people's maps with their published answers, from the folder that `GRIDWAY_DATA` names.
+//!
+//! `GRIDWAY_DATA=/path/to/data cargo test --release --test public_data -- --ignored`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gridway::{Cell, Grid, Point};
+use gridway_io::{Input, LoadOptions, Map, Terrain, load, read_pairs};
+
+fn data(part: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("GRIDWAY_DATA").expect("GRIDWAY_DATA must name the data folder"))
+        .join(part)
+}
+
+/// The files below `folder` with one of `extensions`.
+fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(files(&path, extensions));
+        } else if extensions.iter().any(|extension| path.extension() == Some(extension.as_ref())) {
+            found.push(path);
+        }
+    }
+    found
+}
+
+fn grid(path: &Path) -> Grid {
+    load(path, &LoadOptions::default()).unwrap_or_else(|error| panic!("{error}")).grid
+}
+
+/// The numbers of a text file, after `skip` lines.
+fn numbers(path: &Path, skip: usize) -> Vec<Vec<f64>> {
+    let text = fs::read_to_string(path).unwrap();
+    let row = |line: &str| line.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    text.lines().skip(skip).map(row).collect()
+}
+
+/// A ROS map as nav2 gives it: from the bottom row up, 0 free, 100 occupied and -1 unknown.
+fn occupancy(image: &Path, free_thresh: f64) -> Vec<Vec<f64>> {
+    let yaml = format!(
+        "image: {:?}\nresolution: 0.1\norigin: [2, 3, 1]\nnegate: 0\n\
+         occupied_thresh: 0.65\nfree_thresh: {free_thresh}",
+        image.file_name().unwrap()
+    );
+    let [strict, lenient] = [Terrain::Wall, Terrain::Open].map(|unknown| {
+        let options = LoadOptions { unknown: Some(unknown), ..LoadOptions::default() };
+        Map::read(Input::from_bytes(image.with_extension("yaml"), &*yaml), &options).unwrap().grid
+    });
+    let value = |cell| match (strict.is_wall(cell), lenient.is_wall(cell)) {
+        (false, _) => 0.0,
+        (true, true) => 100.0,
+        (true, false) => -1.0,
+    };
+    let row = |y| (0..strict.width()).map(|x| value(Cell::new(x, y))).collect();
+    (0..strict.height()).rev().map(row).collect()
+}
+
+#[test]
+#[ignore = "needs GRIDWAY_DATA"]
+fn every_moving_ai_row_is_right_with_and_without_preparation() {
+    let scenarios = files(&data("movingai"), &["scen"]);
+    assert!(!scenarios.is_empty());
+    for path in scenarios {
+        let grid = grid(&path.with_extension(""));
+        let scenario = read_pairs(Input::open(&path).unwrap()).unwrap();
+        scenario.check_fits(&grid).unwrap();
+        let lines =
+            fs::read_to_string(&path).unwrap().lines().filter(|line| !line.is_empty()).count();
+        assert_eq!(scenario.rows.len(), lines - 1, "{path:?}");
+
+        let cell = |point: Point| Cell::new(point.x as usize, point.y as usize);
+        let pairs: Vec<_> =
+            scenario.rows.iter().map(|row| (cell(row.from), cell(row.to))).collect();
+        let prepared = grid.prepare().unwrap();
+        for (how, query) in [("plain", grid.query()), ("prepared", prepared.query())] {
+            let costs = query.route_costs(&pairs).unwrap();
+            assert_eq!(costs.len(), pairs.len());
+            for (row, &cost) in scenario.rows.iter().zip(&costs) {
+                assert_eq!(row.agrees(cost), Some(true), "{path:?}, {how}: {cost} for {row:?}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs GRIDWAY_DATA"]
+fn the_grass_table_is_right_in_all_42_cells() {
+    let field = grid(&data("raster/grass-rcost/cost.asc")).field_from(&[Cell::new(5, 4)]).unwrap();
+    let rounded: Vec<f64> = field.costs().unwrap().iter().map(|cost| cost.round()).collect();
+    assert_eq!(rounded.len(), 42);
+    assert_eq!(rounded, numbers(&data("raster/grass-rcost/expected_8dir.asc"), 5).concat());
+}
+
+#[test]
+#[ignore = "needs GRIDWAY_DATA"]
+fn nav2s_test_map_gives_its_expected_grid_in_each_image_format() {
+    let expected = numbers(&data("ros/nav2/testmap.expected.txt"), 0);
+    for extension in ["png", "pgm", "bmp"] {
+        let image = data("ros/nav2/testmap").with_extension(extension);
+        assert_eq!(occupancy(&image, 0.196), expected, "{extension}");
+    }
+}
+
+#[test]
+#[ignore = "needs GRIDWAY_DATA"]
+fn ros_1s_spectrum_has_its_expected_counts() {
+    let cells = occupancy(&data("ros/ros1/spectrum.png"), 0.1).concat();
+    let count = |value| cells.iter().filter(|&&cell| cell == value).count();
+    assert_eq!((count(100.0), count(0.0)), (90, 26));
+}
+
+#[test]
+#[ignore = "needs GRIDWAY_DATA"]
+fn every_map_loads() {
+    let maps = files(&data(""), &["map", "asc", "yaml", "png", "pgm", "bmp"]);
+    assert!(!maps.is_empty());
+    for path in maps {
+        // The GRASS answer is a field, whose source costs nothing.
+        let zero = path.ends_with("expected_8dir.asc").then_some(gridway::Zero::Free);
+        let options = LoadOptions { zero, ..LoadOptions::default() };
+        let grid = load(&path, &options).unwrap_or_else(|error| panic!("{error}")).grid;
+        assert!(grid.wall_count() < grid.width() * grid.height(), "{path:?} is all walls");
+    }
+}

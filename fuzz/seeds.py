@@ -1,0 +1,70 @@
+"""Writes a few sound files of each format into corpus/, for the fuzzer to start from."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROS = "image: map.pgm\nresolution: 0.05\norigin: [-1, 2.5, 0.1]\nnegate: {}\nmode: {}\n"
+ROS += "occupied_thresh: 0.65\nfree_thresh: 0.25 # or *less\n"
+ESRI = "ncols 3\nnrows 2\nxll{0} 500\nyll{0} 1e3\n{1}\nNODATA_value -9999\n1 2,5 3\n4 -9999 6.25\n"
+TEXTS = {
+    "ros": [ROS.format(0, "trinary"), ROS.format("true", "scale"), ROS.format("&a no", "raw")],
+    "esri": [ESRI.format("corner", "cellsize 30"), ESRI.format("center", "dx 0.1\ndy 0.1")],
+    "judge": ["3 4\nr.x.\n.##.\n..xa\n1 2\nar\n", "3 4 1\nS...\n.#M.\n...F\n"],
+    "symbols": [
+        "S.#\n.5x\né.1\n",
+        "S . #\n. . .\n",
+        "  S.\n ##\n\n",
+        "type octile\nheight 2\nwidth 3\nmap\n.S@\nTG.\n",
+        "x=2, T=wall,,=open",
+    ],
+    "csv": [
+        "1,2.5,inf\n3,4e2,nan\n",
+        'sep=;\n1,5;"1.234,5";\n;;\n#;NA;\n',
+        "# costs here\n1.000000000000000000e+00 2\n3\t4\n",
+    ],
+    "lists": [
+        'Title\nname;Y (m);x;radius;metric;penalty;offset\n"a\nb";1,5;2;3;steps;;-1\n',
+        "1,2\n3,4\n",
+        "startX,start_y,goal row,goal col,to_x,to_y\n1,2,3,4,5,6\n",
+        "version 1\n0\ta b.map\t4\t4\t0\t1\t2\t3\t2.82843\n",
+    ],
+}
+
+
+def arrays() -> Iterator[bytes]:
+    for dtype in ("?", "u1", ">i2", "<u4", "i8", "f2", ">f4", "f8"):
+        for order in ("C", "F"):
+            file = io.BytesIO()
+            np.save(file, np.arange(1, 13).reshape(3, 4).astype(dtype, order=order))
+            yield file.getvalue()
+
+
+def pictures() -> Iterator[bytes]:
+    grey = Image.fromarray(np.arange(0, 250, 5, dtype="u1").reshape(5, 10))
+    modes = {"PNG": "1 L P LA RGB RGBA I;16", "PPM": "1 L RGB I;16", "BMP": "1 L P RGB RGBA"}
+    for kind, names in modes.items():
+        for mode in names.split():
+            file = io.BytesIO()
+            grey.convert(mode).save(file, kind)
+            yield file.getvalue()
+    yield b"P2\n# plain\n2 2\n15\n0 7\n8 15\n"
+
+
+def main() -> None:
+    seeds = {name: [text.encode() for text in texts] for name, texts in TEXTS.items()}
+    for name, texts in TEXTS.items():
+        seeds[name].append(texts[0].replace("\n", "\r\n").encode("utf-16"))
+    seeds |= {"npy": list(arrays()), "image": list(pictures())}
+    for name, files in seeds.items():
+        folder = Path(__file__).parent / "corpus" / name
+        folder.mkdir(parents=True, exist_ok=True)
+        for number, contents in enumerate(files):
+            (folder / f"seed-{number}").write_bytes(contents)
+
+
+if __name__ == "__main__":
+    main()

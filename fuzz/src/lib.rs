@@ -1,0 +1,35 @@
+//! What the fuzz targets share.
+
+use std::path::Path;
+
+use gridway::Zero;
+use gridway_io::{Format, Input, LoadOptions, Map, Spaces, Spelling, Terrain};
+
+/// Reads `bytes` as the map `name`, under options that their length chooses.
+///
+/// The length is used, and not a first byte, so that any real file serves as a seed.
+pub fn load(name: impl AsRef<Path>, format: Option<Format>, bytes: &[u8]) {
+    let choice = |place: u32, of: usize| bytes.len() / 2usize.pow(place) % of;
+    let has_costs = !matches!(format, Some(Format::Image | Format::Ros));
+    let legend = if has_costs && choice(3, 2) == 0 { "1=wall,x=2.5,é=3" } else { "" };
+    let options = LoadOptions {
+        format,
+        legend: legend.parse().expect("a sound legend"),
+        points: vec!['S'],
+        zero: [None, Some(Zero::Wall), Some(Zero::Free)][choice(0, 3)],
+        nodata: [None, Some(f64::NAN), Some(-1.0)][choice(1, 3)].filter(|_| has_costs),
+        planar: choice(0, 2) == 0,
+        ragged: [None, Some(Terrain::Wall), Some(Terrain::Open)][choice(2, 3)],
+        spaces: [None, Some(Spaces::Between), Some(Spaces::Cells)][choice(4, 3)],
+        ..LoadOptions::default()
+    };
+    match Map::read(Input::from_bytes(name, bytes), &options) {
+        Ok(map) => {
+            for cell in map.cells_showing('S').unwrap_or_default() {
+                assert_eq!(map.symbol_at(cell), Some('S'));
+                assert!(!map.grid.is_wall(cell));
+            }
+        }
+        Err(error) => assert!(!error.describe(Spelling::Python).is_empty()),
+    }
+}
