@@ -41,9 +41,10 @@ impl Output {
     }
 
     fn open(path: &Path) -> io::Result<Self> {
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         let old = match File::options().append(true).open(path) {
             Ok(file) => Some((file.metadata()?, file)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !names_folder => None,
             Err(error) => return Err(error),
         };
         let (file, pending) = match (old, follow_links(path)?) {

@@ -109,11 +109,19 @@ impl Layout {
         // A line above the data that is no plain title. Only a header below it shows it harmless.
         let mut doubt = None;
         while let Some((line, text)) = lines.next_line()? {
-            if dialect.is_empty_row(text) || (columns.is_some() && is_remark(text)) {
+            if dialect.is_empty_row(text) {
+                continue;
+            }
+            let remark = text.starts_with(b"# ") || is_remark(text);
+            if remark && dialect.delimiter != b' ' && row.split(text)? && self.has_coordinates(&row)
+            {
+                let message = "this may be a comment or a row; delete it, or its #";
+                return Err(Error::content(message).on_line(line));
+            }
+            if remark && columns.is_some() {
                 continue;
             }
             // NumPy writes a header as a comment.
-            let remark = is_remark(text);
             let mut ended = row.split(if remark { &text[1..] } else { text })? || remark;
             while !ended {
                 let unclosed = || Error::content("a quote is never closed").on_line(line);
@@ -125,7 +133,7 @@ impl Layout {
                     doubt = doubt.filter(|_| columns.is_none());
                     continue;
                 }
-                if row.cells().filter(|cell| is_number(cell)).count() < 2 * self.points.len() {
+                if !self.has_coordinates(&row) {
                     doubt = doubt.or_else(|| {
                         self.doubt_about(&row, dialect).map(|error| error.on_line(line))
                     });
@@ -141,6 +149,10 @@ impl Layout {
             check_width(&entry).and_then(|()| take(&entry)).map_err(|error| error.on_line(line))?;
         }
         doubt.map_or(Ok(columns.is_some_and(|columns| columns.in_cells)), Err)
+    }
+
+    fn has_coordinates(&self, row: &Row) -> bool {
+        row.cells().filter(|cell| is_number(cell)).count() >= 2 * self.points.len()
     }
 
     /// The columns, if `row` is a header that names every coordinate.

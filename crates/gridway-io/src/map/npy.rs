@@ -13,6 +13,7 @@ use super::numbers::Numbers;
 use super::{LoadOptions, advise, check_size};
 use crate::error::{Setting, quote};
 use crate::input::BLOCK;
+use crate::simd::vectorised;
 use crate::{Error, Input, Result};
 
 /// The most of a Fortran-order array that is held while it is turned into rows, in bytes.
@@ -176,7 +177,7 @@ impl Header {
             input.seek(SeekFrom::Start(self.data_start + first as u64 * size_of::<T>() as u64))?;
             input.read_exact(bytemuck::cast_slice_mut(values))?;
             if self.swapped {
-                values.iter_mut().for_each(|value| bytemuck::bytes_of_mut(value).reverse());
+                swap_bytes(values);
             }
             Ok(())
         };
@@ -208,6 +209,22 @@ impl Header {
             }
         }
         Ok(())
+    }
+}
+
+fn swap_bytes<T: Pod>(values: &mut [T]) {
+    macro_rules! swap_as {
+        ($word:ty) => {
+            vectorised!(for word in bytemuck::cast_slice_mut::<T, $word>(values) {
+                *word = word.swap_bytes();
+            })
+        };
+    }
+    match size_of::<T>() {
+        2 => swap_as!(u16),
+        4 => swap_as!(u32),
+        8 => swap_as!(u64),
+        _ => {}
     }
 }
 

@@ -3,6 +3,7 @@
 use gridway::GridBuilder;
 
 use crate::Result;
+use crate::simd::vectorised;
 
 /// Cells converted at a time, in the first cache.
 const CHUNK: usize = 4096;
@@ -51,11 +52,11 @@ impl Palette {
             let walls = &mut [false; CHUNK][..codes.len()];
             match self {
                 Self::Walls(runs) => {
-                    for &(first, more) in runs {
+                    vectorised!(for &(first, more) in runs {
                         for (wall, code) in walls.iter_mut().zip(codes) {
                             *wall |= code.wrapping_sub(first) <= more;
                         }
-                    }
+                    });
                     builder.push_walls(walls)?;
                 }
                 Self::Bytes(table) => {

@@ -5,6 +5,7 @@ use gridway::{Cell, Grid, MAX_CELLS};
 use super::palette::Palette;
 use super::{LoadOptions, advise};
 use crate::error::{Setting, reserve};
+use crate::simd::vectorised;
 use crate::{Error, Result};
 
 /// Symbols at one byte each, row by row.
@@ -85,7 +86,7 @@ impl Symbols {
                 options.legend.cost(symbol).or_else(|| built_in(symbol)).or(named)
             }),
         };
-        let used = self.used();
+        let used = vectorised!(self.used());
         let is_unknown = |code: &u8| used[usize::from(*code)] && cost(*code).is_none();
         let unknown: Vec<u8> = (0..=u8::MAX).filter(is_unknown).collect();
         let first = unknown.iter().filter_map(|&code| memchr::memchr(code, &self.codes)).min();
@@ -100,14 +101,19 @@ impl Symbols {
     }
 
     /// Which codes occur.
+    #[inline(always)]
     fn used(&self) -> [bool; 256] {
         let mut used = [false; 256];
         let mut few = [self.codes.first().copied().unwrap_or_default(); 4];
         let mut distinct = 0;
-        for codes in self.codes.chunks(256) {
+        for codes in self.codes.chunks(1024) {
             // Most stretches hold only the first few symbols, which vectors can confirm.
-            let is_among_few = |code| few.iter().fold(false, |found, &one| found | (one == code));
-            if distinct > 0 && codes.iter().fold(true, |all, &code| all & is_among_few(code)) {
+            let [a, b, c, d] = few;
+            let mut others = 0u8;
+            for &code in codes {
+                others |= u8::from((code != a) & (code != b) & (code != c) & (code != d));
+            }
+            if distinct > 0 && others == 0 {
                 continue;
             }
             for &code in codes {

@@ -6,7 +6,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 
 pub(crate) use self::number::{Notation, is_number};
 use crate::error::reserve;
-use crate::input::words;
+
 use crate::{Input, Result};
 
 /// How a table is written.
@@ -78,11 +78,19 @@ impl Dialect {
 
 /// Whether `line` is Excel's note of the delimiter, or a comment as NumPy writes them.
 pub(crate) fn is_remark(line: &[u8]) -> bool {
+    // A row may start with a wall too, but holds no word that is not a cost.
+    let is_prose = |word: &[u8]| {
+        let is_cost =
+            is_number(word) || COST_WORDS.iter().any(|cost| word.eq_ignore_ascii_case(cost));
+        word.len() > 1 && !is_cost
+    };
     match line {
-        [b'#', b' ', rest @ ..] => words(rest).any(|word| word.len() > 1 && !is_number(word)),
+        [b'#', b' ', rest @ ..] => rest.split(|byte| !byte.is_ascii_alphabetic()).any(is_prose),
         _ => stated_delimiter(line).is_some(),
     }
 }
+
+const COST_WORDS: [&[u8]; 3] = [b"wall", b"na", b"null"];
 
 fn stated_delimiter(line: &[u8]) -> Option<u8> {
     match line {

@@ -25,7 +25,7 @@ impl Notation {
         let (whole, mut places) = (end - start, 0);
         if text.get(end) == Some(&self.decimal) {
             // Programs print sixteen places or more, which the library takes eight at a time.
-            if self.decimal == b'.' && are_eight_digits(&text[end + 1..]) {
+            if self.decimal == b'.' && matches!(leading_digits(&text[end + 1..]), Some((_, 8))) {
                 return parse_start(text);
             }
             end += 1;
@@ -80,20 +80,33 @@ pub(crate) fn is_number(text: &[u8]) -> bool {
     read_with(b'.', text).or_else(|| read_with(b',', text)).is_some()
 }
 
+/// Appends the digits at `at` to `digits`, which wraps if they are too many.
 #[inline(always)]
 fn take_digits(text: &[u8], at: &mut usize, digits: &mut i64) {
+    const SCALES: [i64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+    // Numbers of mixed lengths defeat the branch predictor, so short ones are taken in one step.
+    if let Some((values, count @ 1..8)) = leading_digits(&text[*at..]) {
+        let ones = values << (64 - 8 * count);
+        let hundreds = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let myriads = (hundreds * 100 + (hundreds >> 16)) & 0x0000_ffff_0000_ffff;
+        let value = (myriads.wrapping_mul(10_000) + (myriads >> 32)) as u32;
+        *digits = digits.wrapping_mul(SCALES[count]).wrapping_add(value.into());
+        *at += count;
+        return;
+    }
     while let Some(&digit @ b'0'..=b'9') = text.get(*at) {
         *digits = digits.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
         *at += 1;
     }
 }
 
+/// The values of the first eight bytes as digits, and how many digits they start with.
 #[inline(always)]
-fn are_eight_digits(text: &[u8]) -> bool {
+fn leading_digits(text: &[u8]) -> Option<(u64, usize)> {
     const EACH: u64 = u64::MAX / 0xff;
-    // Enough to choose the faster way: it also passes the few signs that follow 9 in ASCII.
-    text.first_chunk()
-        .is_some_and(|&bytes| u64::from_ne_bytes(bytes) & (0xf0 * EACH) == 0x30 * EACH)
+    let values = u64::from_le_bytes(*text.first_chunk()?) ^ (u64::from(b'0') * EACH);
+    let above_nine = (values | values.wrapping_add(6 * EACH)) & (0xf0 * EACH);
+    Some((values, above_nine.trailing_zeros() as usize / 8))
 }
 
 /// Like the library, but digits too large for a float are no number, rather than infinity.

@@ -16,7 +16,7 @@ fn a_grid_reads_the_same_as_any_program_saves_it() {
         GRID.into(),
         GRID.to_uppercase().replace(' ', " \t "),
         GRID.replace('.', ","),
-        GRID.replace("-1\n4 5", "\n-1 4\n\n5"),
+        GRID.replace("-1\n4 5", "\n-1 4 5\n\n"),
         GRID.replace("cellsize 10", "dx 10\ndy 10"),
         GRID.replace("-1", "nan"),
         GRID.replace("NODATA_value -1\n", "").replace("-1", "-9999"),

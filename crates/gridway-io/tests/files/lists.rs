@@ -64,6 +64,7 @@ fn no_row_of_points_is_dropped_or_guessed() {
         ("1,2\n3\n", ["line 2, column 2", "nothing"]),
         ("1,2\nnan,1\n", ["line 2, column 1", "coordinate"]),
         ("1,2,3\n", ["line 1", "no header"]),
+        ("a,1,2\n# b,3,4\n", ["line 2", "comment or a row"]),
         ("a,b\n1,2\n", ["line 1", "x,y"]),
         ("x,y,x\n1,2,3\n", ["line 1", "columns 1 and 3"]),
         ("x,y\n1,5,2\n", ["line 2", "more than the 2 columns"]),

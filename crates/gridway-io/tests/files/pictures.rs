@@ -108,6 +108,20 @@ fn packed_transparent_and_deep_pixels_are_laid_over_white() {
 }
 
 #[test]
+fn a_large_bmp_keeps_its_rows_in_order_either_way_up() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let grey = GrayImage::from_fn(501, 700, |_, _| [random.u8(..)].into());
+    let cost = |pixel: &image::Luma<u8>| if pixel[0] < 128 { WALL } else { 1.0 };
+    let mut expected: Vec<Vec<f64>> = grey.rows().map(|row| row.map(cost).collect()).collect();
+    let mut file = Cursor::new(Vec::new());
+    grey.write_to(&mut file, ImageFormat::Bmp).unwrap();
+    assert!(costs("a", file.get_ref(), "") == expected);
+    file.get_mut()[22..26].copy_from_slice(&(-700i32).to_le_bytes());
+    expected.reverse();
+    assert!(costs("a", file.get_ref(), "") == expected);
+}
+
+#[test]
 fn an_interlaced_png_is_put_together() {
     // The passes hold the top left, the top right and the bottom row.
     let file = raw_png(2, 2, true, &[0, 0, 0, 255, 0, 255, 0]);

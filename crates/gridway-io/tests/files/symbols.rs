@@ -82,7 +82,7 @@ fn spaces_between_cells_are_refused_until_settled() {
 
 #[test]
 fn stray_spaces_open_no_way_around_a_wall() {
-    for text in [".# \n.# \n", ".#  \n.#\t\n   \n", "  \n.#\n.#\n  \n"] {
+    for text in [".# \n.# \n", ".#  \n.#\t\n   \n", " \n.#\n.#\n \n"] {
         assert_eq!(costs("map.txt", text, ""), [[1.0, WALL]; 2], "{text:?}");
     }
     assert_eq!(costs("map.txt", "## \n   \n", ""), [[WALL, WALL, 1.0], [1.0; 3]]);

@@ -75,6 +75,13 @@ fn a_legend_gives_costs_to_digits_and_symbols() {
 }
 
 #[test]
+fn a_row_that_starts_with_a_wall_is_no_comment() {
+    for text in ["# , 1, wall\n", "# 1e0 inf\n"] {
+        assert_eq!(costs("a.csv", text, ""), [[WALL, 1.0, WALL]]);
+    }
+}
+
+#[test]
 fn a_bad_table_is_refused_at_its_place() {
     for (text, parts) in [
         ("1,2\n3\n4,5\n", ["line 2", "has 1 cells, but line 1 has 2"]),
