@@ -34,6 +34,19 @@ impl Canvas {
         &mut self.bytes.as_chunks_mut().0[rows.start * self.width..rows.end * self.width]
     }
 
+    /// Colours each pixel that differs from the one to its right or below it.
+    pub fn draw_borders(&mut self, colour: Rgb) {
+        for y in 0..self.height - 1 {
+            let width = self.width;
+            let (row, below) = self.rows(y..y + 2).split_at_mut(width);
+            for x in 0..width - 1 {
+                if row[x] != row[x + 1] || row[x] != below[x] {
+                    row[x] = colour;
+                }
+            }
+        }
+    }
+
     /// A line with round ends, `radius` thick on each side.
     pub fn line(&mut self, from: Spot, to: Spot, radius: f32, colour: Rgb) {
         let (dx, dy) = (to[0] - from[0], to[1] - from[1]);

@@ -79,6 +79,9 @@ impl Scene<'_> {
         let colours: Vec<_> =
             (0..Look::COUNT).map(|look| palette::colour(self.fill, Look(look))).collect();
         let colour = |look: &Look| colours[usize::from(look.0)];
+        // Two owners can be close in colour, so their areas get borders where there is room.
+        let bordered = matches!(self.fill, Fill::Owners(_)) && scale.cell() >= 3.0;
+        let outlined = !bordered && scale.cell() >= OUTLINED_ZOOM as f32;
         let mut ground = Ground::new(self)?;
         let mut looks = vec![Look::default(); self.grid.width()];
         let mut blocks = vec![WHITE; scale.blocks[0]];
@@ -103,7 +106,10 @@ impl Scene<'_> {
                 }
             }
             let pixels = canvas.rows(row * scale.zoom[1]..(row + 1) * scale.zoom[1]);
-            enlarge(&blocks, scale.zoom[0], scale.cell() >= OUTLINED_ZOOM as f32, pixels);
+            enlarge(&blocks, scale.zoom[0], outlined, pixels);
+        }
+        if bordered {
+            canvas.draw_borders(WHITE);
         }
         Ok(())
     }
@@ -114,7 +120,7 @@ impl Scene<'_> {
         spots.dedup();
         // A thick line would hide the walls that a winding route passes.
         let room = (scale.pixels().iter().product::<usize>() / spots.len()) as f32 / 150.0;
-        let radius = (0.16 * scale.cell()).max((1.8 * scale.point()).min(room)).max(0.6);
+        let radius = (0.16 * scale.cell()).max((2.3 * scale.point()).min(room)).max(0.6);
         let casing = (radius > 1.5).then_some((radius + (0.4 * radius).max(1.0), WHITE));
         for (radius, colour) in casing.into_iter().chain([(radius, ROUTE)]) {
             spots.windows(2).for_each(|leg| canvas.line(leg[0], leg[1], radius, colour));
@@ -125,8 +131,8 @@ impl Scene<'_> {
     fn paint_markers(&self, canvas: &mut Canvas, scale: Scale) {
         let area = scale.pixels().iter().product::<usize>() as f32;
         let radius = |crowd: usize| {
-            let room = (area / crowd.max(1) as f32).sqrt() / 30.0;
-            (0.33 * scale.cell()).max((8.0 * scale.point()).min(room))
+            let room = (area / crowd.max(1) as f32).sqrt() / 24.0;
+            (0.33 * scale.cell()).max((9.5 * scale.point()).min(room))
         };
         let radii = [self.dangers, self.goals, self.starts].map(|cells| radius(cells.len()));
         for (cell, marker) in self.markers() {

@@ -1,0 +1,12 @@
+//! The command as users run it.
+
+mod batch;
+#[cfg(unix)]
+mod docs;
+mod field;
+mod judge;
+mod recipes;
+mod route;
+mod support;
+#[cfg(target_os = "linux")]
+mod system;

@@ -1,0 +1,96 @@
+//! Scenes as text and as pictures.
+
+use gridway::{Cell, Grid, Hazard};
+use gridway_io::draw::{Scene, TextStyle};
+use image::RgbImage;
+
+const WALL: f64 = f64::INFINITY;
+
+fn text(scene: Scene, columns: Option<usize>) -> String {
+    let mut text = Vec::new();
+    scene.write_text(&mut text, TextStyle { colour: false, columns }).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn picture(scene: Scene) -> RgbImage {
+    let mut png = Vec::new();
+    scene.write_png(&mut png).unwrap();
+    image::load_from_memory(&png).unwrap().into_rgb8()
+}
+
+/// The colour at the centre of each cell of a map with one row.
+fn colours(scene: Scene, width: u32) -> Vec<[u8; 3]> {
+    let picture = picture(scene);
+    let zoom = picture.width() / width;
+    (0..width).map(|x| picture[(x * zoom + zoom / 2, picture.height() / 2)].0).collect()
+}
+
+fn open(width: usize, height: usize) -> Grid {
+    Grid::from_walls(width, height, &vec![false; width * height]).unwrap()
+}
+
+#[test]
+fn everything_on_a_map_has_its_own_symbol_and_colour() {
+    let grid =
+        Grid::from_costs(10, 1, &[1.0, 1.0, 1.0, WALL, 1.0, 2.6, 40.0, 1.0, 1.0, 1.0]).unwrap();
+    let at = |x| [Cell::new(x, 0)];
+    let hazards = [Hazard::new(at(7), 0.0).with_penalty(1.0), Hazard::new(at(9), 1.0)];
+    let zones = grid.query().avoid(&hazards).zones().unwrap();
+    let (route, danger) = (grid.route(at(0)[0], at(2)[0]).unwrap(), at(9));
+    let scene = Scene::new(&grid).route(&route).zones(&zones).dangers(&danger);
+    let key = "S start  G goal  * route  M danger  ! forbidden  ~ penalised";
+    assert_eq!(text(scene, None), format!("S*G#.3+~!M\n{key}\n"));
+    assert_eq!(std::collections::HashSet::<_>::from_iter(colours(scene, 10)).len(), 10);
+}
+
+#[test]
+fn text_parts_walls_from_where_the_traveller_does_not_fit() {
+    let grid =
+        Grid::from_costs(4, 1, &[1.0, 1.0, WALL, 1.0]).unwrap().with_footprint(2, 1).unwrap();
+    assert_eq!(text(Scene::new(&grid), None), ".:#:\n: too tight\n");
+}
+
+#[test]
+fn a_maps_own_letters_show_unless_they_would_mislead() {
+    let lettering = |cell: Cell| "x*\x1b ".chars().nth(cell.x);
+    assert_eq!(text(Scene::new(&open(4, 1)).lettering(&lettering), None), "x...\n");
+}
+
+#[test]
+fn a_wide_map_shrinks_to_the_terminal_and_keeps_thin_walls() {
+    let walls = Vec::from_iter((0..12 * 6).map(|index| index % 12 == 7));
+    let grid = Grid::from_walls(12, 6, &walls).unwrap();
+    let route = grid.route(Cell::new(0, 0), Cell::new(0, 5)).unwrap();
+    let expected = "S.#.\nG.#.\nS start  G goal  (one character is 3 x 3 cells)\n";
+    assert_eq!(text(Scene::new(&grid).route(&route), Some(4)), expected);
+}
+
+#[test]
+fn a_heat_map_darkens_with_cost_and_owners_differ() {
+    let grid = open(9, 1);
+    let field = grid.field_from(&[Cell::new(0, 0)]).unwrap();
+    let light = colours(Scene::field(&field).unwrap(), 9).into_iter().map(|rgb| rgb[1]);
+    assert!(light.skip(1).is_sorted_by(|near, far| near > far));
+
+    let field = grid.field_from(&[Cell::new(0, 0), Cell::new(8, 0)]).unwrap();
+    let owners = colours(Scene::owners(&field).unwrap(), 9);
+    assert!(owners[1] == owners[3] && owners[3] != owners[5] && owners[5] == owners[7]);
+}
+
+#[test]
+fn pictures_have_a_sensible_size() {
+    for (cells, most, pixels) in [
+        ((1, 1), None, (48, 48)),
+        ((100, 50), None, (1200, 600)),
+        ((1500, 700), None, (1500, 700)),
+        ((200_000, 1), None, (15_385, 16)),
+        ((1, 200_000), None, (16, 15_385)),
+        ((100, 50), Some(640), (600, 300)),
+        ((1500, 700), Some(640), (500, 234)),
+    ] {
+        let grid = open(cells.0, cells.1);
+        let route = grid.route(Cell::new(0, 0), Cell::new(cells.0 - 1, cells.1 - 1)).unwrap();
+        let scene = Scene::new(&grid).route(&route);
+        assert_eq!(picture(most.map_or(scene, |most| scene.within(most))).dimensions(), pixels);
+    }
+}
