@@ -96,6 +96,15 @@ fn a_partial_index_is_exact() {
 }
 
 #[test]
+fn a_grid_too_tangled_to_index_is_still_answered() {
+    let map = Map { moves: Moves::EIGHT, ..map_with(240, 240, |x, y| (x + 2 * y) % 5 == 0) };
+    let prepared = map.grid().prepare().unwrap();
+    assert_eq!(index_kind(&prepared), "none");
+    let (start, goal) = (Cell::new(1, 0), Cell::new(200, 239));
+    map.check_route(&prepared.route(start, goal), &[], &[start], &[goal], None);
+}
+
+#[test]
 fn any_query_on_any_grid_is_answered() {
     for_each_seed(300, |rng| {
         let map = if rng.bool() { uniform_map(rng) } else { random::map_with_travellers(rng) };

@@ -11,6 +11,8 @@ use crate::effort::Effort;
 pub(super) struct Budget<'a> {
     /// The most corners in the table, which takes ten bytes a pair.
     pub summit: usize,
+    /// The most without a table. A flood of the grid is faster than a search of more.
+    pub searched_summit: usize,
     /// The most links in the graph.
     pub links: usize,
     /// The most waypoints in the table.
@@ -26,6 +28,7 @@ impl<'a> Budget<'a> {
     pub fn new(cells: usize, effort: Effort<'a>) -> Self {
         Self {
             summit: (3 * cells.isqrt()).min(8192),
+            searched_summit: 4096 + cells / 32,
             links: 5 * cells,
             waypoints: 4 * cells,
             work: cells.saturating_mul(4500),

@@ -27,39 +27,87 @@ const SLACK: usize = 40;
 /// Afterwards a corner's links all lead to higher levels, or stay within the [`SUMMIT`].
 pub(super) fn contract(graph: &mut Graph, scale: Scale, budget: &Budget) -> Result<Vec<u32>> {
     let count = graph.points.len();
-    let mut levels = try_collect((0..count).map(|_| 0))?;
     let first_guess = |node| Reverse((importance(0, graph.links(node).len(), 0), node));
-    let mut waiting = BinaryHeap::from(try_collect((0..count as Node).map(first_guess))?);
-    let mut trial = Trial::new(graph, scale, budget)?;
-    while waiting.len() > budget.summit
-        && let Some(Reverse((_, node))) = waiting.pop()
-    {
-        // Importance changes as neighbours go, but is only worked out again when it is due.
-        trial.drop_spare_links(graph, node);
-        if !trial.find_shortcuts(graph, node)? {
-            levels[node as usize] = SUMMIT;
-            break;
+    let mut contraction = Contraction {
+        levels: try_collect((0..count).map(|_| 0))?,
+        waiting: try_collect((0..count as Node).map(first_guess))?.into(),
+        trial: Trial::new(graph, scale, budget)?,
+        graph,
+    };
+    while contraction.waiting.len() > budget.summit && contraction.take_out_next()?.is_some() {}
+    let summit = try_collect(contraction.waiting.iter().map(|&Reverse((_, node))| node))?;
+    if summit.len() <= budget.summit {
+        contraction.add_express_links(budget)?;
+    }
+    for node in summit {
+        contraction.levels[node as usize] = SUMMIT;
+    }
+    Ok(contraction.levels)
+}
+
+struct Contraction<'a> {
+    graph: &'a mut Graph,
+    /// One more than the highest level among each corner's neighbours that have gone.
+    levels: Vec<u32>,
+    /// The corners left, by their importance when it was last worked out.
+    waiting: BinaryHeap<Reverse<(usize, Node)>>,
+    trial: Trial<'a>,
+}
+
+impl Contraction<'_> {
+    /// Takes out the least important corner, unless the budget is spent.
+    fn take_out_next(&mut self) -> Result<Option<Node>> {
+        while let Some(Reverse((_, node))) = self.waiting.pop() {
+            self.trial.drop_spare_links(self.graph, node);
+            let is_affordable = self.trial.find_shortcuts(self.graph, node)?;
+            let (level, links) = (self.levels[node as usize], self.graph.links(node).len());
+            let importance = importance(level, links, self.trial.shortcuts.len());
+            let is_due = self.waiting.peek().is_none_or(|next| importance <= next.0.0 + SLACK);
+            if is_affordable && is_due {
+                self.take_out(node)?;
+                return Ok(Some(node));
+            }
+            self.waiting.push(Reverse((importance, node)));
+            if !is_affordable {
+                break;
+            }
         }
-        let (level, links) = (levels[node as usize], graph.links(node).len());
-        let importance = importance(level, links, trial.shortcuts.len());
-        if waiting.peek().is_some_and(|&Reverse((next, _))| importance > next + SLACK) {
-            waiting.push(Reverse((importance, node)));
-            continue;
-        }
-        for place in 0..links {
+        Ok(None)
+    }
+
+    /// Replaces the links to `node` by the shortcuts just found for it.
+    fn take_out(&mut self, node: Node) -> Result<()> {
+        let (graph, above) = (&mut *self.graph, self.levels[node as usize] + 1);
+        for place in 0..graph.links(node).len() {
             let neighbour = graph.links(node)[place].to;
             graph.remove(neighbour, node);
-            levels[neighbour as usize] = levels[neighbour as usize].max(level + 1);
+            self.levels[neighbour as usize] = self.levels[neighbour as usize].max(above);
         }
-        for &(from, link) in &trial.shortcuts {
+        for &(from, link) in &self.trial.shortcuts {
             for (from, to) in [(from, link.to), (link.to, from)] {
                 graph.remove(from, to);
                 graph.add(from, Link { to, ..link })?;
             }
         }
+        Ok(())
     }
-    for Reverse((_, node)) in waiting {
-        levels[node as usize] = SUMMIT;
+
+    /// Contracts the summit too, as far as that is cheap, and then puts its corners back. The
+    /// shortcuts stay, so that routes cross it in a few long links.
+    fn add_express_links(&mut self, budget: &Budget) -> Result<()> {
+        let mut gone = Vec::new();
+        while self.trial.work < budget.work / 8
+            && self.waiting.peek().is_some_and(|next| self.graph.links(next.0.1).len() <= 24)
+            && let Some(node) = self.take_out_next()?
+        {
+            gone.push(node);
+        }
+        for node in gone.into_iter().rev() {
+            for place in 0..self.graph.links(node).len() {
+                let link = self.graph.links(node)[place];
+                self.graph.add(link.to, Link { to: node, ..link })?;
+            }
+        }
+        Ok(())
     }
-    Ok(levels)
 }

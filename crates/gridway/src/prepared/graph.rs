@@ -78,6 +78,13 @@ impl Graph {
         }
     }
 
+    /// Gives back the memory that was kept for growth.
+    pub fn shrink(&mut self) -> Result<()> {
+        self.close_gaps()?;
+        self.store.shrink_to_fit();
+        Ok(())
+    }
+
     /// Lets a full list grow, by moving it to the end of the store unless it is there.
     fn make_room(&mut self, from: Node) -> Result<()> {
         if self.store.len() > self.link_count * 3 / 2 + self.spans.len() {

@@ -27,12 +27,13 @@ pub(super) struct Hierarchy {
     pub summit: Range<Node>,
     /// Where each corner's links start, and where the last one's end.
     starts: Vec<u32>,
-    /// Below the summit they lead up; on it, to all neighbours there.
+    /// Below the summit they lead up; on it, to all neighbours there. The shortest come first.
     links: Vec<Link>,
 }
 
 impl Hierarchy {
-    pub fn new(graph: Graph, levels: &[u32]) -> Result<Self> {
+    pub fn new(mut graph: Graph, levels: &[u32]) -> Result<Self> {
+        graph.shrink()?;
         let count = levels.len();
         let key = |old: usize| (levels[old], graph.points[old].z_order(), old as Node);
         let mut order = try_collect((0..count).map(key))?;
@@ -45,11 +46,13 @@ impl Hierarchy {
         reserve(&mut starts, count)?;
         reserve(&mut links, graph.link_count())?;
         for &(.., old) in &order {
+            let start = links.len();
             links.extend(graph.links(old).iter().map(|link| Link {
                 length: link.length,
                 to: numbers[link.to as usize],
                 via: numbers.get(link.via as usize).copied().unwrap_or(Link::DIRECT),
             }));
+            links[start..].sort_by_key(|link: &Link| link.length);
             starts.push(links.len() as u32);
         }
         let summit = order.partition_point(|&(level, ..)| level < SUMMIT) as Node..count as Node;

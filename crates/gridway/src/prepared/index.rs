@@ -1,7 +1,7 @@
 //! Builds the index within its budget, and decides which trips it serves.
 
 use super::budget::Budget;
-use super::contraction::contract;
+use super::contraction::{SUMMIT, contract};
 use super::corners::{link_corners, number_cells};
 use super::exits::Exits;
 use super::geometry::{FAR, Length, Point, Scale};
@@ -54,6 +54,10 @@ impl Index {
         let exits = Exits::new(terrain, budget)?;
         let Some(mut graph) = link_corners(&exits, scale)? else { return Ok(None) };
         let levels = contract(&mut graph, scale, budget)?;
+        let summit = levels.iter().filter(|&&level| level == SUMMIT).count();
+        if summit > budget.searched_summit {
+            return Ok(None);
+        }
         let hierarchy = Hierarchy::new(graph, &levels)?;
         let points = hierarchy.corners.iter().map(|corner| corner.point);
         let jump_points = JumpPoints::new(&exits, &number_cells(&exits, points)?)?;

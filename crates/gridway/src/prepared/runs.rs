@@ -27,17 +27,18 @@ impl Runs {
         Ok(Self { width: exits.shape.width, counts: buffer })
     }
 
-    #[inline]
-    pub fn get(&self, mut from: Point, direction: Direction) -> usize {
-        let mut passed = 0;
-        loop {
-            let index = usize::from(from.y) * self.width + usize::from(from.x);
-            let count = self.counts[index][direction as usize];
-            if count < u8::MAX {
-                return passed + usize::from(count);
-            }
-            (from, passed) = (from.moved(direction, 254), passed + 254);
+    #[inline(always)]
+    pub fn get(&self, from: Point, direction: Direction) -> usize {
+        let index = usize::from(from.y) * self.width + usize::from(from.x);
+        match self.counts[index][direction as usize] {
+            u8::MAX => self.get_long(from, direction),
+            count => count.into(),
         }
+    }
+
+    #[inline(never)]
+    fn get_long(&self, from: Point, direction: Direction) -> usize {
+        254 + self.get(from.moved(direction, 254), direction)
     }
 
     pub fn bytes(&self) -> usize {
@@ -45,13 +46,13 @@ impl Runs {
     }
 
     /// Whether the straight or diagonal line between two points is within one run.
-    #[inline]
+    #[inline(always)]
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
         self.get(from, from.heading(to)) >= from.steps(to).0
     }
 
     /// Whether `to` can be reached by diagonal steps and then straight ones.
-    #[inline]
+    #[inline(always)]
     pub fn reaches(&self, from: Point, to: Point) -> bool {
         let elbow = from.elbow(to);
         self.is_clear(from, elbow) && self.is_clear(to, elbow)

@@ -23,6 +23,8 @@ struct Scratch {
     /// The start's, then the goal's.
     seeds: [Vec<Seed>; 2],
     climbs: [Climb; 2],
+    /// Places in `seeds`, picked without a branch, since which they are cannot be predicted.
+    hopeful: Vec<usize>,
     chain: Vec<Node>,
     drawn: Vec<Point>,
 }
@@ -94,7 +96,6 @@ impl Search<'_> {
             return Ok(());
         }
         for (end, from) in self.ends.into_iter().enumerate() {
-            scratch.climbs[end].reset(hierarchy.corners.len())?;
             let seeds = &mut scratch.seeds[end];
             seeds.clear();
             jump_points.for_each(from, |node| {
@@ -103,10 +104,16 @@ impl Search<'_> {
             });
         }
         match &self.index.crossing {
-            Crossing::Table(table) => self.look_up(table, scratch),
+            Crossing::Table(table) => self.look_up(table, scratch)?,
             Crossing::Search { regions } => {
-                self.climb(scratch, |_, _, _| true);
-                self.cross(regions, &mut scratch.climbs);
+                // Large summits come from scattered walls, where most routes are nearly straight.
+                let (limit, hope) = (self.length, least + least / 32);
+                self.length = limit.min(hope + 1);
+                self.search_summit(regions, scratch)?;
+                if self.way.is_none() && limit > self.length {
+                    self.length = limit;
+                    self.search_summit(regions, scratch)?;
+                }
             }
         }
         Ok(())
@@ -116,18 +123,24 @@ impl Search<'_> {
     ///
     /// `is_hopeful` is given an end, a corner, and its distance from that end.
     #[inline]
-    fn climb(&mut self, scratch: &mut Scratch, is_hopeful: impl Fn(usize, Corner, Length) -> bool) {
+    fn climb(
+        &mut self,
+        scratch: &mut Scratch,
+        is_hopeful: impl Fn(usize, Corner, Length) -> bool,
+    ) -> Result<()> {
         let Index { runs, scale, hierarchy, .. } = self.index;
         let goal = self.ends[1];
         for (end, climb) in scratch.climbs.iter_mut().enumerate() {
-            let seeds = &mut scratch.seeds[end];
+            climb.reset(hierarchy.corners.len())?;
+            let (seeds, hopeful) = (&scratch.seeds[end], &mut scratch.hopeful);
+            hopeful.resize(hopeful.len().max(seeds.len()), 0);
             let mut kept = 0;
-            for place in 0..seeds.len() {
-                let seed = seeds[place];
-                seeds[kept] = seed;
+            for (place, seed) in seeds.iter().enumerate() {
+                hopeful[kept] = place;
                 kept += usize::from(is_hopeful(end, seed.corner, seed.length));
             }
-            for &Seed { node, corner: Corner { point, .. }, length } in &seeds[..kept] {
+            for &place in &hopeful[..kept] {
+                let Seed { node, corner: Corner { point, .. }, length } = seeds[place];
                 climb.seed(node, length);
                 if end == 0 && runs.reaches(goal, point) {
                     self.offer(length + scale.between(point, goal), Way::Through(point));
@@ -140,13 +153,14 @@ impl Search<'_> {
             let length = forward.length(node) + backward.length(node);
             self.offer(length, Way::Over { entry: node, exit: node });
         }
+        Ok(())
     }
 
     /// Climbs, and crosses the summit by its table.
     ///
     /// The anchor nearest to each end is a landmark. By the triangle inequality its row bounds any
     /// corner's distance to that end, and so rules out most corners before they are climbed from.
-    fn look_up(&mut self, table: &Table, scratch: &mut Scratch) {
+    fn look_up(&mut self, table: &Table, scratch: &mut Scratch) -> Result<()> {
         let [start_seeds, goal_seeds] = &scratch.seeds;
         let (start_radius, start_mark) = best_anchor(start_seeds, |_| 0);
         let (goal_radius, goal_mark) = best_anchor(goal_seeds, |_| 0);
@@ -164,25 +178,30 @@ impl Search<'_> {
             let (radius, row) = opposite[end];
             let by_landmark = row(corner.anchor).saturating_sub(radius + corner.depth);
             length + by_landmark.max(scale.between(corner.point, ends[1 - end])) <= most
-        });
+        })?;
         let [forward, backward] = &scratch.climbs;
         if let Some((length, entry, exit)) = table.shortest(&forward.summit, &backward.summit) {
             self.offer(length, Way::Over { entry, exit });
         }
+        Ok(())
     }
 
-    /// Carries the start's search over a summit that has no table, by A*.
-    fn cross(&mut self, regions: &[Node], [forward, backward]: &mut [Climb; 2]) {
+    /// Climbs, and crosses a summit that has no table by A*.
+    fn search_summit(&mut self, regions: &[Node], scratch: &mut Scratch) -> Result<()> {
         let Index { scale, hierarchy, .. } = self.index;
-        let goal = self.ends[1];
+        let (ends, limit) = (self.ends, self.length);
+        self.climb(scratch, |end, corner, length| {
+            length + scale.between(corner.point, ends[1 - end]) < limit
+        })?;
+        let [forward, backward] = &mut scratch.climbs;
         let ticket = |node: Node, length: Length| {
-            (Reverse(length + scale.between(hierarchy.point(node), goal)), length, node)
+            (Reverse(length + scale.between(hierarchy.point(node), ends[1])), length, node)
         };
         let region = |climb: &Climb| {
             climb.summit.first().map(|&(node, _)| regions[(node - hierarchy.summit.start) as usize])
         };
         if region(forward) != region(backward) {
-            return;
+            return Ok(());
         }
         let entries = forward.summit.iter();
         let mut waiting: BinaryHeap<_> = entries.map(|&(node, here)| ticket(node, here)).collect();
@@ -202,6 +221,7 @@ impl Search<'_> {
                 }
             }
         }
+        Ok(())
     }
 
     fn draw(&self, way: Way, Scratch { climbs, chain, drawn, .. }: &mut Scratch) {
@@ -223,7 +243,7 @@ impl Search<'_> {
                 if let Crossing::Table(table) = &self.index.crossing
                     && entry != exit
                 {
-                    table.draw(entry, exit, &mut pen);
+                    table.draw(hierarchy, entry, exit, &mut pen);
                 }
                 climbs[1].trace(exit, chain);
                 follow(chain, &mut pen);

@@ -17,7 +17,7 @@ pub(super) struct Trial<'a> {
     /// What the last trial needs: where each shortcut starts, and its link.
     pub shortcuts: Vec<(Node, Link)>,
     /// About how many links all trials have looked at.
-    work: usize,
+    pub work: usize,
     next_report: usize,
     budget: &'a Budget<'a>,
     scale: Scale,

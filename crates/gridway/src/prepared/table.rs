@@ -27,7 +27,7 @@ pub(super) struct Table {
     waypoints: Vec<Point>,
 }
 
-/// A link on the summit, ready to be copied into a route.
+/// A link on the summit, ready to be copied into a route if the budget had room for its waypoints.
 #[derive(Clone, Copy)]
 struct Stage {
     /// The column that it leads to.
@@ -49,12 +49,11 @@ impl Table {
             first_stages.push(stages.len() as u32);
             for link in hierarchy.links(node) {
                 stages.push(Stage { to: link.to - first, first_waypoint: waypoints.len() as u32 });
-                pen.start(hierarchy.point(node));
-                hierarchy.unpack(node, link.to, &mut |corner| pen.walk_to(corner));
-                reserve(&mut waypoints, pen.waypoints().len())?;
-                waypoints.extend(&pen.waypoints()[1..]);
-                if waypoints.len() > budget.waypoints {
-                    return Ok(None);
+                if waypoints.len() < budget.waypoints {
+                    pen.start(hierarchy.point(node));
+                    hierarchy.unpack(node, link.to, &mut |corner| pen.walk_to(corner));
+                    reserve(&mut waypoints, pen.waypoints().len())?;
+                    waypoints.extend(&pen.waypoints()[1..]);
                 }
             }
         }
@@ -107,19 +106,25 @@ impl Table {
     }
 
     /// Draws the shortest route between two connected corners.
-    pub fn draw(&self, from: Node, to: Node, pen: &mut Pen) {
+    pub fn draw(&self, hierarchy: &Hierarchy, from: Node, to: Node, pen: &mut Pen) {
         let (mut column, row) = ((from - self.first) as usize, (to - self.first) as usize);
         let exits = &self.exits[row * self.size..][..self.size];
         while column != row {
             let place = self.first_stages[column] as usize + usize::from(exits[column]);
             let (stage, next) = (self.stages[place], self.stages[place + 1]);
-            pen.copy(&self.waypoints[stage.first_waypoint as usize..next.first_waypoint as usize]);
+            match &self.waypoints[stage.first_waypoint as usize..next.first_waypoint as usize] {
+                [] => {
+                    let (from, to) = (self.first + column as Node, self.first + stage.to);
+                    hierarchy.unpack(from, to, &mut |corner| pen.walk_to(corner));
+                }
+                waypoints => pen.copy(waypoints),
+            }
             column = stage.to as usize;
         }
     }
 }
 
-/// Dijkstra's search over the summit from the corner of `row`.
+/// Dijkstra's search over the summit from the corner of `row`. Of equal exits it takes the longest.
 fn fill_row(hierarchy: &Hierarchy, row: usize, lengths: &mut [Length], exits: &mut [u16]) {
     let first = hierarchy.summit.start;
     // One number orders faster than a pair.
