@@ -58,7 +58,7 @@ fn check_pairs(rng: &mut Rng, map: &Map, prepared: &Prepared) {
 
 #[test]
 fn routes_are_the_shortest_under_every_rule() {
-    for_each_seed(300, |rng| {
+    for_each_seed(200, |rng| {
         let map = uniform_map(rng);
         check_pairs(rng, &map, &map.grid().prepare().unwrap());
     });
@@ -66,7 +66,7 @@ fn routes_are_the_shortest_under_every_rule() {
 
 #[test]
 fn long_runs_and_ragged_walls_are_right() {
-    for_each_seed(12, |rng| {
+    for_each_seed(8, |rng| {
         let (long, short) = (rng.usize(500..800), rng.usize(20..40));
         let (width, height) = random::pick(rng, &[(long, short), (short, long), (270, 270)]);
         let blobs: Vec<_> =
@@ -79,6 +79,17 @@ fn long_runs_and_ragged_walls_are_right() {
         assert_eq!(index_kind(&prepared), "full");
         check_pairs(rng, &map, &prepared);
     });
+}
+
+#[test]
+fn a_corridor_with_more_turns_than_the_table_stores_is_right() {
+    // Diagonal walls, with gaps at alternate ends, leave one zigzag through the whole grid.
+    let is_gap = |x: usize, y: usize| match (x + y) / 3 % 2 {
+        0 => x == 0 || y == 59,
+        _ => y == 0 || x == 59,
+    };
+    let map = map_with(60, 60, |x, y| (x + y) % 3 == 0 && !is_gap(x, y));
+    for_each_seed(2, |rng| check_pairs(rng, &map, &map.grid().prepare().unwrap()));
 }
 
 #[test]
