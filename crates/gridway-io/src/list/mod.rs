@@ -1,5 +1,6 @@
 //! Lists of points and of queries.
 
+mod columns;
 mod pairs;
 mod points;
 mod scenario;

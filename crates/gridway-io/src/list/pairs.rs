@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use gridway::{Grid, Point};
 
+use super::columns::Layout;
 use super::scenario;
-use super::sheet::Layout;
 use crate::error::reserve;
 use crate::{Error, Input, Result};
 

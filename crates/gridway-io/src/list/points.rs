@@ -2,7 +2,7 @@
 
 use gridway::{Metric, Point};
 
-use super::sheet::Layout;
+use super::columns::Layout;
 use crate::error::reserve;
 use crate::{Input, Result};
 

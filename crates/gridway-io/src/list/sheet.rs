@@ -1,53 +1,14 @@
-//! Finds the columns of a list by their names, below any title.
+//! The rows of a list, below any title and header.
+
+use std::io::Read;
 
 use gridway::Point;
 
+use super::columns::{Columns, Layout};
 use crate::error::quote;
-use crate::table::{Dialect, Notation, Row, is_number, is_remark};
+use crate::input::Lines;
+use crate::table::{Dialect, Notation, Row, is_remark};
 use crate::{Error, Input, Result};
-
-/// Names for the two axes, in order of preference, and whether they count cells.
-const AXES: [([&[&str]; 2], bool); 4] = [
-    ([&["x"], &["y"]], false),
-    ([&["easting", "east"], &["northing", "north"]], false),
-    ([&["lon", "long", "lng", "longitude"], &["lat", "latitude"]], false),
-    ([&["col", "column"], &["row"]], true),
-];
-
-/// Words that add nothing to a column's name.
-const NOISE: [&str; 12] = [
-    "m",
-    "px",
-    "cell",
-    "cells",
-    "coord",
-    "coordinate",
-    "coordinates",
-    "pos",
-    "position",
-    "point",
-    "map",
-    "index",
-];
-
-/// What a kind of list holds.
-pub(super) struct Layout {
-    /// For each point of a row, the words that may mark its columns; none for a lone point.
-    pub points: &'static [&'static [&'static str]],
-    /// The names of each further column, which a list may lack.
-    pub extras: &'static [&'static [&'static str]],
-    /// A header to suggest.
-    pub example: &'static str,
-}
-
-/// Where the values are: each point's x and y, and then the extras.
-struct Columns {
-    coordinates: Vec<usize>,
-    extras: Vec<Option<usize>>,
-    in_cells: bool,
-    /// The cells of the header or the first row. A longer row has slipped.
-    width: usize,
-}
 
 /// One row of a list.
 pub(super) struct Entry<'a> {
@@ -79,6 +40,27 @@ impl Entry<'_> {
         column.map(number).transpose()
     }
 
+    fn check_width(&self) -> Result<()> {
+        let width = self.columns.width;
+        if self.row.cells().skip(width).all(<[u8]>::is_empty) {
+            return Ok(());
+        }
+        Err(Error::content(format!(
+            "this row has more than the {width} columns of the first; quote any cell that holds a \
+             delimiter"
+        )))
+    }
+
+    fn says_total(&self) -> bool {
+        let mut words =
+            self.row.cells().flat_map(|cell| cell.split(|byte| !byte.is_ascii_alphabetic()));
+        words.any(|word| {
+            ["total", "totals", "sum"]
+                .iter()
+                .any(|total| word.eq_ignore_ascii_case(total.as_bytes()))
+        })
+    }
+
     fn cell(&self, column: usize) -> &[u8] {
         self.row.cells().nth(column).unwrap_or_default()
     }
@@ -104,172 +86,107 @@ impl Layout {
         mut take: impl FnMut(&Entry) -> Result<()>,
     ) -> Result<bool> {
         let dialect = Dialect::survey(input, |_, _| {})?;
-        let (mut lines, mut row) = (input.lines()?, Row::new(dialect.delimiter));
-        let mut columns: Option<Columns> = None;
-        // A line above the data that is no plain title. Only a header below it shows it harmless.
-        let mut doubt = None;
-        while let Some((line, text)) = lines.next_line()? {
-            if dialect.is_empty_row(text) {
-                continue;
-            }
-            let remark = text.starts_with(b"# ") || is_remark(text);
-            if remark && dialect.delimiter != b' ' && row.split(text)? && self.has_coordinates(&row)
-            {
-                let message = "this may be a comment or a row; delete it, or its #";
-                return Err(Error::content(message).on_line(line));
-            }
-            if remark && columns.is_some() {
-                continue;
-            }
-            // NumPy writes a header as a comment.
-            let mut ended = row.split(if remark { &text[1..] } else { text })? || remark;
-            while !ended {
-                let unclosed = || Error::content("a quote is never closed").on_line(line);
-                ended = row.resume(lines.next_line()?.ok_or_else(unclosed)?.1)?;
-            }
-            if columns.is_none() {
-                columns = self.named_columns(&row).map_err(|error| error.on_line(line))?;
-                if columns.is_some() || remark {
-                    doubt = doubt.filter(|_| columns.is_none());
+        let (lines, row) = (input.lines()?, Row::new(dialect.delimiter));
+        let mut sheet = Sheet { layout: self, dialect, lines, row, line: 0, is_remark: false };
+        let mut read = || {
+            let Some((columns, mut holds_data)) = sheet.find_columns()? else { return Ok(false) };
+            let (mut count, mut sum) = (0, 0.0);
+            while holds_data || sheet.advance()? {
+                holds_data = false;
+                if sheet.is_remark {
                     continue;
                 }
-                if !self.has_coordinates(&row) {
-                    doubt = doubt.or_else(|| {
-                        self.doubt_about(&row, dialect).map(|error| error.on_line(line))
-                    });
-                    continue;
+                let entry = Entry {
+                    line: sheet.line,
+                    row: &sheet.row,
+                    columns: &columns,
+                    notation: dialect.notation,
+                };
+                entry.check_width()?;
+                let x = entry.point(0)?.x;
+                if count > 1 && (x - sum).abs() <= 1e-9 * x.abs() && entry.says_total() {
+                    return Err(Error::content(
+                        "this row holds the totals of the others; delete it",
+                    ));
                 }
-                doubt.take().map_or(Ok(()), Err)?;
+                (count, sum) = (count + 1, sum + x);
+                take(&entry)?;
             }
-            let columns = match &mut columns {
-                Some(columns) => columns,
-                none => none.insert(self.bare_columns(&row).map_err(|error| error.on_line(line))?),
-            };
-            let entry = Entry { line, row: &row, columns, notation: dialect.notation };
-            check_width(&entry).and_then(|()| take(&entry)).map_err(|error| error.on_line(line))?;
-        }
-        doubt.map_or(Ok(columns.is_some_and(|columns| columns.in_cells)), Err)
-    }
-
-    fn has_coordinates(&self, row: &Row) -> bool {
-        row.cells().filter(|cell| is_number(cell)).count() >= 2 * self.points.len()
-    }
-
-    /// The columns, if `row` is a header that names every coordinate.
-    fn named_columns(&self, row: &Row) -> Result<Option<Columns>> {
-        let names: Vec<_> = row.cells().take(4096).map(name_words).collect();
-        let find = |fits: &dyn Fn(&[String]) -> bool| {
-            let mut found = (0..names.len()).filter(|&column| fits(&names[column]));
-            (found.next(), found.next())
+            Ok(columns.in_cells)
         };
-        let is_among = |word: &String, choices: &[&str]| choices.contains(&word.as_str());
-        // A name with other words, such as clinic_x, serves if no plainer one does.
-        for (strict, (axes, in_cells)) in
-            [true, false].into_iter().flat_map(|strict| AXES.map(|axes| (strict, axes)))
-        {
-            let wanted = self.points.iter().flat_map(|marks| axes.map(|axis| (*marks, axis)));
-            let coordinates = wanted.map(|(marks, axis)| {
-                find(&|name| {
-                    let has = |choices| name.iter().any(|word| is_among(word, choices));
-                    let plain = name.len() == 1 + usize::from(!marks.is_empty());
-                    has(axis) && (marks.is_empty() || has(marks)) && (plain || !strict)
-                })
-            });
-            let coordinates: Vec<_> = coordinates.collect();
-            let firsts: Vec<_> = coordinates.iter().filter_map(|found| found.0).collect();
-            let distinct = (1..firsts.len()).all(|count| !firsts[..count].contains(&firsts[count]));
-            if firsts.len() < coordinates.len() || !distinct {
+        read().map_err(|error: Error| error.on_line(sheet.line))
+    }
+}
+
+/// A list being read. A fault lies on the line where it stands.
+struct Sheet<'a, R> {
+    layout: &'a Layout,
+    dialect: Dialect,
+    lines: Lines<R>,
+    row: Row,
+    line: usize,
+    is_remark: bool,
+}
+
+impl<R: Read> Sheet<'_, R> {
+    /// Moves to the next row that is not empty, if there is one.
+    fn advance(&mut self) -> Result<bool> {
+        while let Some((line, text)) = self.lines.next_line()? {
+            if self.dialect.is_empty_row(text) {
                 continue;
             }
-            let extras = self
-                .extras
-                .iter()
-                .map(|choices| find(&|name| matches!(name, [word] if is_among(word, choices))));
-            let extras: Vec<_> = extras.collect();
-            if let Some((one, other)) =
-                coordinates.iter().chain(&extras).find_map(|found| found.0.zip(found.1))
-            {
-                return Err(Error::content(format!(
-                    "columns {} and {} of the header name the same thing; rename one",
-                    one + 1,
-                    other + 1
-                )));
+            (self.line, self.is_remark) = (line, text.starts_with(b"# ") || is_remark(text));
+            let mut ended = self.row.split(text)?;
+            if self.is_remark {
+                if self.dialect.delimiter != b' ' && self.layout.has_coordinates(&self.row) {
+                    return Err(Error::content(
+                        "this may be a comment or a row; delete it, or its #",
+                    ));
+                }
+                // NumPy writes a header as a comment.
+                return self.row.split(&text[1..]).and(Ok(true));
             }
-            let extras = extras.into_iter().map(|found| found.0).collect();
-            return Ok(Some(Columns {
-                coordinates: firsts,
-                extras,
-                in_cells,
-                width: row.cells().count(),
-            }));
-        }
-        Ok(None)
-    }
-
-    /// The columns of a list without a header, whose only numbers must be its coordinates.
-    fn bare_columns(&self, row: &Row) -> Result<Columns> {
-        let numbers = row.cells().enumerate().filter(|(_, cell)| is_number(cell));
-        let coordinates: Vec<_> = numbers.map(|(column, _)| column).collect();
-        if coordinates.len() != 2 * self.points.len() {
-            return Err(Error::content(format!(
-                "found {} numbers and no header to say which are the coordinates; add one, such as {}",
-                coordinates.len(),
-                self.example
-            )));
-        }
-        let extras = vec![None; self.extras.len()];
-        Ok(Columns { coordinates, extras, in_cells: false, width: row.cells().count() })
-    }
-
-    /// Why a row that is neither header nor data cannot just be skipped as a title.
-    fn doubt_about(&self, row: &Row, dialect: Dialect) -> Option<Error> {
-        let cells: Vec<_> = row.cells().filter(|cell| !cell.is_empty()).take(64).collect();
-        let starts_as_number = cells.first()?.iter().take(2).any(u8::is_ascii_digit);
-        (cells.len() > 1 || starts_as_number).then(|| {
-            Error::content(format!(
-                "expected {} numbers or a header with the names {}, found {}",
-                2 * self.points.len(),
-                self.example,
-                quote(&cells.join(&dialect.delimiter))
-            ))
-        })
-    }
-}
-
-fn check_width(entry: &Entry) -> Result<()> {
-    let width = entry.columns.width;
-    if entry.row.cells().skip(width).all(<[u8]>::is_empty) {
-        return Ok(());
-    }
-    Err(Error::content(format!(
-        "this row has more than the {width} columns of the first; quote any cell that holds a delimiter"
-    )))
-}
-
-/// A column's name as lower-case words: `StartX (m)` gives `start` and `x`.
-fn name_words(cell: &[u8]) -> Vec<String> {
-    let name = String::from_utf8_lossy(&cell[..cell.len().min(64)]);
-    let mut spaced = String::new();
-    let mut before = ' ';
-    for letter in name.split(['(', '[']).next().unwrap_or_default().chars() {
-        if (before.is_lowercase() && letter.is_uppercase())
-            || before.is_numeric() != letter.is_numeric()
-        {
-            spaced.push(' ');
-        }
-        spaced.extend(letter.to_lowercase());
-        before = letter;
-    }
-    let words = spaced.split(|letter: char| !letter.is_alphanumeric());
-    // Names run together, such as "xcoord" and "fromx", are parted at the axis.
-    let parted = words.flat_map(|word| match word {
-        "xcoord" | "ycoord" | "xpos" | "ypos" => [&word[..1], ""],
-        _ => match word.strip_suffix(['x', 'y']) {
-            Some(stem @ ("from" | "to" | "start" | "goal" | "end" | "s" | "g" | "pos")) => {
-                [stem, &word[stem.len()..]]
+            while !ended {
+                let next = self.lines.next_line()?;
+                ended = self
+                    .row
+                    .resume(next.ok_or_else(|| Error::content("a quote is never closed"))?.1)?;
             }
-            _ => [word, ""],
-        },
-    });
-    parted.filter(|word| !word.is_empty() && !NOISE.contains(word)).map(String::from).collect()
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Moves past titles to the header, or else to the first data, and says whether it is data.
+    fn find_columns(&mut self) -> Result<Option<(Columns, bool)>> {
+        // Only a header shows that every line above it is harmless. Without one, a line that is no
+        // plain title may be a mistyped row.
+        let (mut title, mut suspect) = (None, None);
+        while self.advance()? {
+            if let Some(columns) = self.layout.named_columns(&self.row)? {
+                return Ok(Some((columns, false)));
+            }
+            if self.is_remark {
+                continue;
+            }
+            if self.layout.has_coordinates(&self.row) {
+                if suspect.is_some() {
+                    break;
+                }
+                return Ok(Some((self.layout.bare_columns(&self.row)?, true)));
+            }
+            let cells: Vec<_> = self.row.cells().filter(|cell| !cell.is_empty()).take(64).collect();
+            let text = cells.join(&self.dialect.delimiter);
+            let is_title = cells.len() < 2 && !text.iter().take(2).any(u8::is_ascii_digit);
+            if is_title { &mut title } else { &mut suspect }.get_or_insert((self.line, text));
+        }
+        let Some((line, text)) = suspect.or(title) else { return Ok(None) };
+        self.line = line;
+        Err(Error::content(format!(
+            "expected {} numbers or a header with the names {}, found {}",
+            2 * self.layout.points.len(),
+            self.layout.example,
+            quote(&text)
+        )))
+    }
 }

@@ -62,7 +62,7 @@ impl Table<'_> {
             && self.numbers.pending.len() - start == width
         {
             self.numbers.apply_legend(start);
-            return Ok(());
+            return self.refuse_column_numbers();
         }
         self.numbers.pending.truncate(start);
         let is_first = self.numbers.count() == 0;
@@ -80,6 +80,21 @@ impl Table<'_> {
         for (x, cell) in row.cells().take(width).enumerate() {
             let cost = self.cost(cell, is_first).map_err(|error| error.in_column(x + 1))?;
             self.numbers.pending.push(cost);
+        }
+        Ok(())
+    }
+
+    /// pandas numbers the columns from 0. That zero would be refused anyway, with misleading advice.
+    fn refuse_column_numbers(&self) -> Result<()> {
+        let is_undecided = self.options.zero.is_none() && self.options.nodata != Some(0.0);
+        let counts_up =
+            || self.numbers.pending.iter().zip(0..).all(|(&cost, x)| cost == f64::from(x));
+        if is_undecided && self.width > 2 && self.numbers.count() == self.width && counts_up() {
+            return Err(Error::content(
+                "this row counts up from zero, so delete it if it is a header",
+            )
+            .remedy(Setting::Word("zero", "wall"), "if these are costs and 0 is a wall")
+            .remedy(Setting::Word("zero", "free"), "if 0 costs nothing"));
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ mod ros;
 mod symbols;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gridway::{Cell, Grid, MAX_CELLS};
 
@@ -39,6 +39,7 @@ pub struct Map {
     pub format: Format,
     symbols: Option<Symbols>,
     georeference: Option<Georeference>,
+    companion: Option<PathBuf>,
 }
 
 impl Map {
@@ -57,7 +58,8 @@ impl Map {
         let map = input.parse(|input| {
             let format = options.format.map_or_else(|| detect::format_of(input), Ok)?;
             options.check_apply_to(format)?;
-            let bare = |grid| Self { grid, format, symbols: None, georeference: None };
+            let bare =
+                |grid| Self { grid, format, symbols: None, georeference: None, companion: None };
             let drawn = |(grid, symbols)| Self { symbols: Some(symbols), ..bare(grid) };
             match format {
                 Format::Text => text::read(input, options).map(drawn),
@@ -65,7 +67,8 @@ impl Map {
                 Format::Csv => csv::read(input, options).map(bare),
                 Format::Npy => npy::read(input, options).map(bare),
                 Format::Image => image::read(input, options).map(bare),
-                Format::Ros => ros::read(input, options).map(bare),
+                Format::Ros => ros::read(input, options)
+                    .map(|(grid, image)| Self { companion: Some(image), ..bare(grid) }),
                 Format::Esri => esri::read(input, options)
                     .map(|(grid, place)| Self { georeference: Some(place), ..bare(grid) }),
             }
@@ -100,6 +103,11 @@ impl Map {
     pub fn symbol_at(&self, cell: Cell) -> Option<char> {
         let symbols = self.symbols.as_ref().filter(|_| self.grid.contains(cell))?;
         symbols.symbol(*symbols.codes.get(cell.y * self.grid.width() + cell.x)?)
+    }
+
+    /// The picture that a ROS map's YAML named.
+    pub fn companion(&self) -> Option<&Path> {
+        self.companion.as_deref()
     }
 
     /// Where an Esri grid lies, for writing results that line up with it.

@@ -1,6 +1,6 @@
 //! ROS maps: a YAML file and the picture that it names, read as nav2's map server does.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gridway::{Frame, Grid, Point};
 use yaml_serde::Value;
@@ -27,7 +27,8 @@ enum Mode {
     Raw,
 }
 
-pub(super) fn read(input: &mut Input, options: &LoadOptions) -> Result<Grid> {
+/// The grid, and the path of its picture.
+pub(super) fn read(input: &mut Input, options: &LoadOptions) -> Result<(Grid, PathBuf)> {
     let yaml = Yaml::read(input)?;
     let image =
         yaml.get("image", "a file's name", |value| value.as_str().filter(|name| !name.is_empty()))?;
@@ -38,8 +39,9 @@ pub(super) fn read(input: &mut Input, options: &LoadOptions) -> Result<Grid> {
     })?;
     let occupancy = Occupancy::new(&yaml, options.unknown.unwrap_or(Terrain::Wall))?;
     let image = input.open_beside(Path::new(image))?;
+    let path = image.path().to_owned();
     let grid = image.parse(|image| pixels::read(image, options, &occupancy))?;
-    Ok(grid.with_frame(Frame { cell_size, origin: Point { x, y }, yaw })?)
+    Ok((grid.with_frame(Frame { cell_size, origin: Point { x, y }, yaw })?, path))
 }
 
 struct Yaml(Value);

@@ -91,6 +91,7 @@ fn a_bad_table_is_refused_at_its_place() {
         ("1,2\n3,\"4\n", ["line 2", "quote"]),
         ("a,b\n1,2\n", ["line 1", "header"]),
         (",0,1\n0,1,2\n", ["line 1", "labels"]),
+        ("0,1,2\n5,5,5\n", ["line 1", "header"]),
         (",,\n", ["a.csv", "empty"]),
     ] {
         assert_refused(read("a.csv", text, ""), &parts);
