@@ -29,7 +29,9 @@ enum Memory {
 /// A thread keeps its last few freed buffers of these sizes. Fresh pages would cost a program
 /// that makes a field in each frame more than the search does.
 const SPARE_BYTES: RangeInclusive<usize> = 32 << 10..=12 << 20;
-const SPARE_COUNT: usize = 4;
+const SPARE_COUNT: usize = 8;
+const SPARE_TOTAL: usize = 32 << 20;
+const HUGE_PAGE: usize = 2 << 20;
 
 thread_local!(static SPARES: RefCell<Vec<Buffer<u8>>> = const { RefCell::new(Vec::new()) });
 
@@ -37,8 +39,11 @@ impl<T: Pod> Buffer<T> {
     /// `len` zeros. The pages of a large buffer cost nothing until they are touched.
     pub fn zeroed(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
-        let (memory, start) = Memory::zeroed(bytes).ok_or(Error::OutOfMemory { bytes })?;
-        Ok(Self { memory, used: start..start + bytes, element: PhantomData })
+        let Some(mut spare) = (bytes < HUGE_PAGE).then(|| Self::spare(bytes)).flatten() else {
+            return Self::fresh(bytes);
+        };
+        spare.fill(T::zeroed());
+        Ok(spare)
     }
 
     /// `len` copies of `value`.
@@ -51,13 +56,21 @@ impl<T: Pod> Buffer<T> {
     /// `len` elements that may hold anything.
     pub(crate) fn to_overwrite(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
+        Self::spare(bytes).map_or_else(|| Self::fresh(bytes), Ok)
+    }
+
+    fn spare(bytes: usize) -> Option<Self> {
         let take = |spares: &RefCell<Vec<Buffer<u8>>>| {
             let mut spares = spares.borrow_mut();
             let place = spares.iter().rposition(|spare| spare.used.len() == bytes)?;
             Some(spares.remove(place).recast())
         };
-        let spare = SPARE_BYTES.contains(&bytes).then(|| SPARES.try_with(take).ok().flatten());
-        spare.flatten().map_or_else(|| Self::zeroed(len), Ok)
+        if SPARE_BYTES.contains(&bytes) { SPARES.try_with(take).ok()? } else { None }
+    }
+
+    fn fresh(bytes: usize) -> Result<Self> {
+        let (memory, start) = Memory::zeroed(bytes).ok_or(Error::OutOfMemory { bytes })?;
+        Ok(Self { memory, used: start..start + bytes, element: PhantomData })
     }
 
     /// Makes room for `len` elements in scratch memory. If it has to grow, it is all zeros.
@@ -83,7 +96,6 @@ impl Memory {
     fn zeroed(bytes: usize) -> Option<(Self, usize)> {
         #[cfg(target_os = "linux")]
         {
-            const HUGE_PAGE: usize = 2 << 20;
             if bytes >= HUGE_PAGE {
                 let padded = bytes.checked_next_multiple_of(HUGE_PAGE)?.checked_add(HUGE_PAGE)?;
                 let map = memmap2::MmapMut::map_anon(padded).ok()?;
@@ -91,6 +103,11 @@ impl Memory {
                 let _ = map.advise(memmap2::Advice::HugePage);
                 let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
                 return Some((Self::Mapped(map), start));
+            }
+            if bytes >= 64 << 10 {
+                // Small pages cost a fraction as much when they come all at once.
+                let map = memmap2::MmapOptions::new().len(bytes).populate().map_anon().ok()?;
+                return Some((Self::Mapped(map), 0));
             }
         }
         const CACHE_LINE: usize = 64;
@@ -106,10 +123,12 @@ impl<T> Drop for Buffer<T> {
             let _ = SPARES.try_with(|spares| {
                 // A spare that is itself being dropped finds the list borrowed, and is freed.
                 if let Ok(mut spares) = spares.try_borrow_mut() {
-                    if spares.len() == SPARE_COUNT {
+                    spares.push(self.recast());
+                    while spares.len() > SPARE_COUNT
+                        || spares.iter().map(|spare| spare.used.len()).sum::<usize>() > SPARE_TOTAL
+                    {
                         spares.remove(0);
                     }
-                    spares.push(self.recast());
                 }
             });
         }

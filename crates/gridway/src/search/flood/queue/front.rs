@@ -4,25 +4,11 @@ use super::cells::{Cells, Count};
 use super::radix::{RadixHeap, bits_apart, key};
 
 use crate::moves::Prices;
+
 use crate::terrain::Terrain;
 
-/// A step is the index of the cell left, shifted by this, and its direction.
+/// A step is the index of the cell entered, shifted by this, and its direction.
 const WAY_BITS: u32 = 3;
-
-/// For each set of exits, its directions in order.
-static WAYS: [[u8; 8]; 256] = {
-    let mut ways = [[0; 8]; 256];
-    let mut exits = 0usize;
-    while exits < 256 {
-        let (mut rest, mut n) = (exits, 0);
-        while rest != 0 {
-            ways[exits][n] = rest.trailing_zeros() as u8;
-            (rest, n) = (rest & (rest - 1), n + 1);
-        }
-        exits += 1;
-    }
-    ways
-};
 
 #[derive(Default)]
 pub(super) struct Front {
@@ -56,14 +42,55 @@ impl Steps {
 
 /// What a step costs in one search.
 pub(super) struct Rules<'a, L> {
-    pub terrain: &'a Terrain<'a>,
-    pub strides: [isize; 8],
-    pub prices: Prices<L>,
+    terrain: &'a Terrain<'a>,
+    strides: [isize; 8],
+    /// For each set of straight exits, and of diagonal ones, what to add to a shifted index for each step.
+    steps: [[[u64; 4]; 16]; 2],
+    prices: Prices<L>,
     /// The price of a straight and of a diagonal step, if all open cells cost the same.
-    pub uniform: [L; 2],
+    uniform: [L; 2],
 }
 
-impl<L: Count> Rules<'_, L> {
+impl<'a, L: Count> Rules<'a, L> {
+    pub fn new(terrain: &'a Terrain<'a>, prices: Prices<L>) -> Self {
+        let (strides, mut steps) = (terrain.shape.strides(), [[[0; 4]; 16]; 2]);
+        for (kind, table) in steps.iter_mut().enumerate().take(terrain.moves.directions().len() / 4)
+        {
+            for exits in 1..16usize {
+                let (way, [a, b, c, _]) =
+                    (4 * kind + exits.trailing_zeros() as usize, table[exits & (exits - 1)]);
+                table[exits] = [(strides[way] << WAY_BITS) as u64 | way as u64, a, b, c];
+            }
+        }
+        let cost = L::from_f64(terrain.summary.uniform().unwrap_or(0.0));
+        let uniform = [false, true].map(|diagonal| prices.step(cost, cost, diagonal));
+        Self { terrain, strides, steps, prices, uniform }
+    }
+
+    /// The cell that `step` leaves, the cell that it enters, and its direction.
+    #[inline(always)]
+    fn unpack<const WAYS: usize>(&self, step: u64) -> (usize, usize, usize) {
+        let (to, way) = ((step >> WAY_BITS) as usize, step as usize % WAYS);
+        (to.wrapping_add_signed(-self.strides[way]), to, way)
+    }
+
+    /// Writes a step for each of a cell's `exits`, and perhaps rubbish after them, and returns their number.
+    #[inline(always)]
+    fn write_steps<const WAYS: usize>(&self, out: &mut [u64], index: usize, exits: u8) -> usize {
+        let write = |out: &mut [u64], kind: usize, exits: u8| {
+            let (out, steps) = (&mut out[..4], &self.steps[kind][usize::from(exits % 16)]);
+            for n in 0..4 {
+                out[n] = ((index as u64) << WAY_BITS).wrapping_add(steps[n]);
+            }
+            (exits % 16).count_ones() as usize
+        };
+        let straight = write(out, 0, exits);
+        if WAYS == 4 || exits < 16 {
+            straight
+        } else {
+            straight + write(&mut out[straight..], 1, exits / 16)
+        }
+    }
     #[inline(always)]
     fn price<const UNIFORM: bool>(
         &self,
@@ -92,13 +119,14 @@ impl Front {
     }
 
     /// Puts off every cell that has steps waiting, and returns how many bits apart their keys are.
-    pub fn put_off_all<L: Count>(&mut self, cells: &Cells<L>) -> u32 {
+    pub fn put_off_all<L: Count>(&mut self, cells: &Cells<L>, rules: &Rules<L>) -> u32 {
         let (mut least, mut most) = (u64::MAX, 0);
-        for steps in self.steps.all[self.steps.head..self.steps.tail]
-            .chunk_by(|a, b| a >> WAY_BITS == b >> WAY_BITS)
+        let from = |step: &u64| rules.unpack::<8>(*step).0;
+        for steps in
+            self.steps.all[self.steps.head..self.steps.tail].chunk_by(|a, b| from(a) == from(b))
         {
-            let index = steps[0] >> WAY_BITS;
-            let key = key(cells.totals[index as usize].to_f64());
+            let index = from(&steps[0]);
+            let key = key(cells.totals[index].to_f64());
             self.later.push(key, index as u32);
             (least, most) = (least.min(key), most.max(key));
         }
@@ -108,7 +136,7 @@ impl Front {
 
     /// Queues the steps of the cells put off whose keys are within `bits` of the least.
     #[inline(always)]
-    pub fn resume<L: Count>(&mut self, cells: &Cells<L>, bits: u32) {
+    pub fn resume<L: Count>(&mut self, cells: &Cells<L>, rules: &Rules<L>, bits: u32) {
         let (steps, expanded) = (&mut self.steps, &mut self.expanded);
         self.later.take(
             bits,
@@ -117,8 +145,11 @@ impl Front {
                 let index = index as usize;
                 if key(cells.totals[index].to_f64()) == put_off_at {
                     steps.make_room(1);
-                    steps.tail +=
-                        write_steps::<8>(&mut steps.all[steps.tail..], index, cells.exits[index]);
+                    steps.tail += rules.write_steps::<8>(
+                        &mut steps.all[steps.tail..],
+                        index,
+                        cells.exits[index],
+                    );
                     *expanded += 1;
                 }
             },
@@ -168,8 +199,7 @@ impl Front {
             (&mut self.steps.all[..], self.steps.head, self.steps.tail);
         let (mut unloaded, mut stale, mut idle) = (None, 0, 0);
         while head < tail && head < last {
-            let (from, way) = ((steps[head] >> WAY_BITS) as usize, steps[head] as usize % WAYS);
-            let to = from.wrapping_add_signed(rules.strides[way]);
+            let (from, to, way) = rules.unpack::<WAYS>(steps[head]);
             if exits[to] == 0 {
                 unloaded = Some(to);
                 break;
@@ -189,7 +219,8 @@ impl Front {
                 idle += 1;
                 continue;
             }
-            tail += write_steps::<WAYS>(&mut steps[tail..], to, exits[to] & !(1 << (way ^ 1)));
+            tail +=
+                rules.write_steps::<WAYS>(&mut steps[tail..], to, exits[to] & !(1 << (way ^ 1)));
         }
         self.reached += head - self.steps.head - stale;
         self.expanded += head - self.steps.head - idle;
@@ -212,7 +243,7 @@ impl Front {
             return 0;
         }
         for step in steps {
-            let (mut from, way) = ((*step >> WAY_BITS) as usize, *step as usize % 8);
+            let (mut from, _, way) = rules.unpack::<8>(*step);
             let (stride, through, mut total) =
                 (rules.strides[way], 1 << way | 1 << (way ^ 1), cells.totals[from]);
             for _ in 0..most {
@@ -226,19 +257,10 @@ impl Front {
                 }
                 (cells.totals[to], from, passed) = (total, to, passed + 1);
             }
-            *step = (from as u64) << WAY_BITS | way as u64;
+            *step = (from.wrapping_add_signed(stride) as u64) << WAY_BITS | way as u64;
         }
         self.reached += passed;
         self.expanded += passed;
         passed
     }
-}
-
-/// Writes a step for each of `exits`, and perhaps rubbish after them, and returns their number.
-#[inline(always)]
-fn write_steps<const MOST: usize>(steps: &mut [u64], index: usize, exits: u8) -> usize {
-    for (step, way) in steps[..MOST].iter_mut().zip(WAYS[usize::from(exits)]) {
-        *step = (index as u64) << WAY_BITS | u64::from(way);
-    }
-    exits.count_ones() as usize
 }

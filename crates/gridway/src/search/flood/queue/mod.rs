@@ -42,9 +42,7 @@ pub(super) fn search<L: Count>(flood: &Flood, units: Units<L>) -> Result<Reached
     let mut found = Reached { memory, front, shape: terrain.shape, units };
     found.memory.reset::<L>(terrain)?;
     found.front.reset(units.count(flood.least_offset()));
-    let cost = L::from_f64(terrain.summary.uniform().unwrap_or(0.0));
-    let uniform = [false, true].map(|diagonal| units.prices.step(cost, cost, diagonal));
-    let rules = Rules { terrain, strides: terrain.shape.strides(), prices: units.prices, uniform };
+    let rules = Rules::new(terrain, units.prices);
     let (cells, front) = (&mut found.memory.cells(terrain), &mut found.front);
     seed(flood, &units, cells, front);
     vectorised!(run(flood, &units, &rules, cells, front))?;
@@ -95,7 +93,7 @@ fn run<L: Count>(
         let (reached, expanded) = (front.reached - phase.0, front.expanded - phase.1);
         let wasteful = front.expanded > 2 * front.reached + 64;
         if front.has_steps() && wasteful && threshold > f64::NEG_INFINITY {
-            bits = bits.min(front.put_off_all(cells)).saturating_sub(1);
+            bits = bits.min(front.put_off_all(cells, rules)).saturating_sub(1);
         }
         if !front.has_steps() {
             let Some(least) = front.later.least().filter(|&least| least <= radix::key(bound))
@@ -116,7 +114,7 @@ fn run<L: Count>(
             let top = (least | ((1 << bits) - 1)).min(radix::key(f64::INFINITY));
             threshold = if wasteful { f64::NEG_INFINITY } else { radix::total(top) };
             phase = (front.reached, front.expanded);
-            front.resume(cells, if wasteful { 0 } else { bits.min(within) });
+            front.resume(cells, rules, if wasteful { 0 } else { bits.min(within) });
         }
         let threshold = L::at_most(threshold.min(bound));
         let count = (32 + front.expanded / 8).min(512);

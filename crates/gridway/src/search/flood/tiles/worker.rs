@@ -12,7 +12,7 @@ use crate::simd::{apart, prefetch};
 use crate::{Buffer, Cell, Direction, Result};
 
 /// How many tiles' costs are kept in vector form, since a tile is soon visited again.
-const CACHED: usize = 256;
+const CACHED: usize = 32;
 /// The bytes of the largest tile.
 const TILE_BYTES: usize = 4096;
 /// The low bits of a queue entry hold the tile's number, and the others its rounded priority.
