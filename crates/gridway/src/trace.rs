@@ -26,38 +26,33 @@ impl Tracer<'_> {
     /// Among equal steps it keeps its heading, and then takes the first in [`Direction::ALL`].
     #[inline]
     pub fn trace(&self, end: Cell, total: impl Fn(Cell) -> f64) -> Vec<Cell> {
-        self.trace_with(end, total, |_| u8::MAX)
+        self.trace_with(end, total, |cell, heading, _| (cell, heading))
     }
 
-    /// The same, and faster in corridors, given the directions that may be open from each cell, as bits.
+    /// The same, with `skip` to pass through cells that offer no choice. Given a cell and the
+    /// heading into it, that adds the turns on the way, and returns the same for where it stops.
     #[inline]
     pub fn trace_with(
         &self,
         end: Cell,
         total: impl Fn(Cell) -> f64,
-        exits: impl Fn(Cell) -> u8,
+        skip: impl Fn(Cell, Direction, &mut Vec<Cell>) -> (Cell, Direction),
     ) -> Vec<Cell> {
         let mut points = Vec::with_capacity(16);
         let (mut cell, mut here, mut heading) = (end, total(end), None);
         while !self.is_end(cell, here) {
             if let Some(came_by) = heading {
-                let others = exits(cell) & !(1 << Direction::opposite(came_by) as u8);
-                if others.is_power_of_two() {
-                    let way = Direction::ALL[others.trailing_zeros() as usize];
-                    let before = total(cell.step(way));
-                    if before < here {
-                        // Writing first and dropping after needs no branch on whether this is a turn.
-                        points.push(cell);
-                        points.truncate(points.len() - usize::from(way == came_by));
-                        (cell, here, heading) = (cell.step(way), before, Some(way));
-                        continue;
+                let (stop, came_by) = skip(cell, came_by, &mut points);
+                if stop != cell {
+                    (cell, here, heading) = (stop, total(stop), Some(came_by));
+                    if self.is_end(cell, here) {
+                        break;
                     }
                 }
-            }
-            let onward = heading.and_then(|heading| self.descend(cell, here, heading, &total));
-            if let Some((next, before)) = onward {
-                (cell, here) = (next, before);
-                continue;
+                if let Some((next, before)) = self.descend(cell, here, came_by, &total) {
+                    (cell, here) = (next, before);
+                    continue;
+                }
             }
             points.push(cell);
             heading = self.way_down(cell, here, &total);

@@ -20,7 +20,7 @@ use crate::cell::Shape;
 use crate::effort::Effort;
 use crate::simd::vectorised;
 use crate::trace::Tracer;
-use crate::{Buffer, Cell, Result, for_each_parallel};
+use crate::{Buffer, Cell, Direction, Result, for_each_parallel};
 
 /// Cells expanded between reports of progress.
 const REPORT_EVERY: usize = 1 << 17;
@@ -192,7 +192,27 @@ impl<L: Count> Totals for Reached<L> {
             let index = shape.index(cell);
             if is_loaded[index / BLOCK] == 0 { f64::INFINITY } else { units.total(totals[index]) }
         };
-        tracer.trace_with(end, total, |cell| exits[shape.index(cell)])
+        let (strides, least) = (shape.strides(), L::at_most(units.count(tracer.largest_offset)));
+        let along_corridor = |mut cell: Cell, mut heading: Direction, points: &mut Vec<Cell>| {
+            let mut index = shape.index(cell);
+            loop {
+                let onward = exits[index] & !(1 << (heading as u8 ^ 1));
+                let way = onward.trailing_zeros() as usize % 8;
+                let next = index.wrapping_add_signed(strides[way]);
+                if !onward.is_power_of_two()
+                    || totals[index] <= least
+                    || totals[next] >= totals[index]
+                {
+                    return (cell, heading);
+                }
+                // Writing first and dropping after needs no branch on whether this is a turn.
+                points.push(cell);
+                points.truncate(points.len() - usize::from(way == heading as usize));
+                heading = Direction::ALL[way];
+                (cell, index) = (cell.step(heading), next);
+            }
+        };
+        tracer.trace_with(end, total, along_corridor)
     }
 }
 

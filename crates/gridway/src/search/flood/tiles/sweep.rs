@@ -96,7 +96,8 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             }
             let [_, new @ .., _] = row;
             self.set_row(totals, y, new);
-            (behind, row) = (self.pad(new), ahead);
+            // The ends stay as they were: fresh ones would make the next row wait for all of this one.
+            (behind, row) = (row, ahead);
         }
         changes.simd_ne(0).any_true()
     }

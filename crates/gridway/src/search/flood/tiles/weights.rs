@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::layout::{Lane, Layout, WIDE};
+use super::layout::{Lane, Layout, Padded, WIDE};
 use super::store::Tile;
 use super::{Ground, Job};
 use crate::costs::Window;
@@ -89,24 +89,35 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             let rows = [&north, &row, &south];
             let weights =
                 &mut weights[y * WIDE * WAYS * Self::LANES..][..WIDE * WAYS * Self::LANES];
-            for x in 0..WIDE {
-                let entered = rows[1][x + 1];
-                unrolled!(way in 0..WAYS => {
-                    let (dx, dy) = Direction::ALL[way].offset();
-                    let (from_x, from_row, kind) = (x + (1 + dx) as usize, rows[(1 + dy) as usize], way / 4);
-                    let mut allowed = entered.simd_lt(self.far());
-                    if kind == 1 {
-                        allowed &= corners.passes(from_row[x + 1].simd_lt(self.far()), rows[1][from_x].simd_lt(self.far()), allowed);
-                    }
-                    let mut price = entered * prices.enter[kind];
-                    if PAYS_TO_LEAVE {
-                        allowed &= from_row[from_x].simd_lt(self.far());
-                        price = from_row[from_x] * prices.leave[kind] + price;
-                    }
-                    self.set(weights, x * WAYS + way, allowed.select(price, self.far()));
-                });
-            }
+            unrolled!(x in 0..WIDE => self.price_cell::<WAYS, PAYS_TO_LEAVE>(rows, x, prices, corners, weights));
             (north, row) = (row, south);
         }
+    }
+
+    /// Prices the steps into column `x` of the middle row.
+    #[inline(always)]
+    fn price_cell<const WAYS: usize, const PAYS_TO_LEAVE: bool>(
+        self,
+        rows: [&Padded<S, L>; 3],
+        x: usize,
+        prices: Prices<L>,
+        corners: Corners,
+        weights: &mut [L],
+    ) {
+        let (entered, far) = (rows[1][x + 1], self.far());
+        unrolled!(way in 0..WAYS => {
+            let (dx, dy) = Direction::ALL[way].offset();
+            let (from_x, from_row) = (x + (1 + dx) as usize, rows[(1 + dy) as usize]);
+            let (mut price, mut allowed) = (entered * prices.enter[way / 4], entered.simd_lt(far));
+            if const { PAYS_TO_LEAVE } {
+                price = from_row[from_x] * prices.leave[way / 4] + price;
+                allowed &= from_row[from_x].simd_lt(far);
+            }
+            if way >= 4 {
+                let sides = (from_row[x + 1].simd_lt(far), rows[1][from_x].simd_lt(far));
+                allowed &= corners.passes(sides.0, sides.1, allowed);
+            }
+            self.set(weights, x * WAYS + way, allowed.select(price, far));
+        });
     }
 }
