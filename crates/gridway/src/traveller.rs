@@ -2,16 +2,11 @@
 
 use std::sync::Arc;
 
-use fearless_simd::mask8x64;
-use fearless_simd::prelude::*;
-
-use crate::costs::Number;
 use crate::effort::Effort;
 use crate::numbers::check;
-use crate::simd::vectorised;
 use crate::terrain::Terrain;
-use crate::zones::{Mask, Span, Stencil};
-use crate::{Cell, CostValue, Grid, GridBuilder, Rect, Result};
+use crate::zones::{Mask, Span, Stencil, whole};
+use crate::{Cell, Grid, Rect, Result};
 
 /// The size of a traveller.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,37 +115,10 @@ impl Grid {
 
     fn with_body(&self, traveller: Traveller, stencil: Stencil) -> Result<Self> {
         let body = Body { original: self.clone(), traveller, stencil: Arc::new(stencil) };
-        let closed = body.closed(Rect { x: 0..self.width(), y: 0..self.height() })?;
-        let summary = self.costs.summary;
-        let mut grid = if summary.whole && summary.most < f64::from(u8::FAR) {
-            self.with_walls::<u8>(&closed)?
-        } else {
-            self.with_walls::<f64>(&closed)?
-        };
+        let closed = body.closed(whole(self.shape()))?;
+        let mut grid = Self::of(self.costs.with_walls(&closed)?, self.zero());
         grid.body = Some(Arc::new(body));
         self.with_rules_of_this(grid)
-    }
-
-    /// The same costs, read as `T`, but with walls at `closed`, which covers the grid.
-    fn with_walls<T: Number + CostValue>(&self, closed: &Mask) -> Result<Self> {
-        const CHUNK: usize = 2048;
-        let mut builder = GridBuilder::new(self.width(), self.height())?.zero(self.zero());
-        let (mut costs, mut walls) = ([T::ONE; CHUNK], [false; CHUNK]);
-        for y in 0..self.height() {
-            for (x, words) in (0..self.width()).step_by(CHUNK).zip(closed.row(y).chunks(CHUNK / 64))
-            {
-                let len = CHUNK.min(self.width() - x);
-                vectorised!(|simd| {
-                    self.costs.read(self.shape().index(Cell::new(x, y)), &mut costs[..len]);
-                    for (walls, &word) in walls.as_chunks_mut::<64>().0.iter_mut().zip(words) {
-                        let lanes: [i8; 64] = mask8x64::from_bitmask(simd, word).into();
-                        walls.iter_mut().zip(lanes).for_each(|(wall, lane)| *wall = lane != 0);
-                    }
-                });
-                builder.push_masked(&costs[..len], &walls[..len])?;
-            }
-        }
-        builder.finish()
     }
 
     fn with_rules_of_this(&self, grid: Self) -> Result<Self> {

@@ -2,6 +2,7 @@
 
 mod builder;
 mod number;
+mod walled;
 mod window;
 
 use std::sync::Arc;

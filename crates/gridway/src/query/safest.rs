@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Query;
 use crate::solver::Trip;
 use crate::terrain::Terrain;
-use crate::zones::{Danger, Level, Region};
-use crate::{Cell, Metric, Result, Route};
+use crate::zones::{Danger, Level, Mask, Region, Walk, whole};
+use crate::{Buffer, Cell, Metric, Result, Route};
 
 /// A route that keeps as far from danger as any can.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,41 +40,108 @@ impl Query<'_> {
         metric: Option<Metric>,
     ) -> Result<SafestRoute> {
         let danger = Danger::new(self.grid, dangers, metric, f64::INFINITY)?;
-        let solve = |trip: &Trip| {
-            let is_possible = |trip: &Trip| Ok(trip.cost()?.is_some());
-            if !is_possible(trip)? {
-                return Ok(None);
-            }
-            let blocks = |level| {
-                avoiding(trip, Danger { level, ..danger }, is_possible).map(|possible| !possible)
-            };
-            let least = least_level(danger.level, blocks)?;
-            let route = match least.map_or(Some(danger.level), |level| level.checked_sub(1)) {
-                Some(level) => avoiding(trip, Danger { level, ..danger }, |trip| trip.route())?,
-                None => trip.route()?,
-            };
-            let cells = least.map_or(f64::INFINITY, |level| Danger { level, ..danger }.distance());
-            Ok(route.map(|route| SafestRoute { route, margin: cells * self.grid.cell_size() }))
-        };
-        self.answer_or_reason(starts, goals, solve)
+        self.answer_or_reason(starts, goals, |trip| safest(trip, danger))
     }
 }
 
-/// Solves the trip with the zone of `danger` forbidden too. Without usable ends the answer is the default.
-fn avoiding<T: Default>(
+/// Homes in on the least distance whose zone blocks the trip, which is the margin.
+fn safest(trip: &Trip, danger: Danger) -> Result<Option<SafestRoute>> {
+    let zones = &mut ZoneFinder { trip, danger, steps: None };
+    let least = if trip.limit.is_finite() {
+        let cost = |trip: &Trip| trip.cost();
+        least_level(danger.level, |level| Ok(avoiding(trip, &zones.at(level)?, cost)?.is_none()))?
+    } else {
+        let mut passage = Passage::new(trip)?;
+        least_level(danger.level, |level| passage.is_blocked_by(&zones.at(level)?))?
+    };
+    let route = match least.map_or(Some(danger.level), |level| level.checked_sub(1)) {
+        Some(level) => avoiding(trip, &zones.at(level)?, |trip| trip.route())?,
+        None => trip.route()?,
+    };
+    let cells = least.map_or(f64::INFINITY, |level| danger.at(level).distance());
+    Ok(route.map(|route| SafestRoute { route, margin: cells * trip.grid.cell_size() }))
+}
+
+/// Finds one danger's zone at any level.
+struct ZoneFinder<'a> {
+    trip: &'a Trip<'a>,
+    danger: Danger<'a>,
+    /// Every cell's steps from the danger, once those have been needed.
+    steps: Option<Buffer<f64>>,
+}
+
+impl ZoneFinder<'_> {
+    fn at(&mut self, level: Level) -> Result<Region> {
+        let (Trip { grid, effort, .. }, dangers) = (*self.trip, [self.danger.at(level)]);
+        // Long walks are worth doing just once.
+        if self.danger.metric == Metric::Steps && level >= 64 {
+            let walk = Walk::new(grid, &dangers, effort);
+            if self.steps.is_none() {
+                self.steps = walk.distances()?;
+            }
+            if let Some(steps) = &self.steps {
+                return walk.zone_within(steps, level as f64);
+            }
+        }
+        Region::zone(grid, &dangers, effort)
+    }
+}
+
+/// Tells whether zones part a trip's starts from its goals, whatever the way costs.
+struct Passage<'a> {
+    trip: &'a Trip<'a>,
+    open: Mask,
+    goals: Mask,
+    /// What was reached past the last zone that blocked. Later zones are smaller, so it stays in reach.
+    known: Mask,
+    free: Mask,
+    reached: Mask,
+}
+
+impl<'a> Passage<'a> {
+    fn new(trip: &'a Trip<'a>) -> Result<Self> {
+        let area = whole(trip.terrain.shape);
+        let blank = || Mask::new(area.clone());
+        let (open, mut goals) =
+            (Mask::of_terrain(trip.terrain, area.clone(), true, trip.effort)?, blank()?);
+        goals.insert(trip.goals);
+        Ok(Self { trip, open, goals, known: blank()?, free: blank()?, reached: blank()? })
+    }
+
+    fn is_blocked_by(&mut self, zone: &Region) -> Result<bool> {
+        let Self { trip, open, goals, known, free, reached } = self;
+        free.copy_from(open);
+        free.remove(zone);
+        if !trip.goals.iter().any(|&goal| free.contains(goal)) {
+            return Ok(true);
+        }
+        reached.copy_from(known);
+        reached.extend(
+            trip.starts.iter().filter(|&&start| free.contains(start)).map(|&start| start.into()),
+        );
+        let arrives = reached.spread_over(free, goals, trip.terrain.moves, trip.effort)?;
+        if !arrives {
+            std::mem::swap(known, reached);
+        }
+        Ok(!arrives)
+    }
+}
+
+/// Solves the trip with `zone` forbidden too.
+fn avoiding<T>(
     trip: &Trip,
-    danger: Danger,
-    solve: impl Fn(&Trip) -> Result<T>,
-) -> Result<T> {
+    zone: &Region,
+    solve: impl Fn(&Trip) -> Result<Option<T>>,
+) -> Result<Option<T>> {
     let mut zones = trip.terrain.zones.as_deref().cloned().unwrap_or_default();
-    zones.forbid(trip.terrain.shape, &Region::zone(trip.grid, &[danger], trip.effort)?)?;
+    zones.forbid(trip.terrain.shape, zone)?;
     let terrain = &Terrain::new(trip.grid, Some(Arc::new(zones)));
     let open = |cells: &[Cell]| -> Vec<_> {
         cells.iter().copied().filter(|&cell| terrain.is_open(cell)).collect()
     };
     let (starts, goals) = (&open(trip.starts), &open(trip.goals));
     if starts.is_empty() || goals.is_empty() {
-        return Ok(T::default());
+        return Ok(None);
     }
     solve(&Trip { terrain, starts, goals, ..*trip })
 }

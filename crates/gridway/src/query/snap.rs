@@ -26,21 +26,29 @@ pub(super) fn snap<'c>(
     while reach < radius {
         let Some(bounds) = Rect::around(waiting.iter().map(|&at| cells[at])) else { break };
         reach = (reach * 4.0).max(4.0).min(radius);
-        let margin = (reach as usize, reach as usize);
-        let around = |area: &Rect| grown(area, margin, margin, shape);
-        let work = |area: &Rect| (area.x.len() + 256) * area.y.len();
-        let apart: usize = waiting.iter().map(|&at| work(&around(&cells[at].into()))).sum();
-        let group = if apart < work(&around(&bounds)) { 1 } else { waiting.len() };
+        let around = |area: &Rect, reach: f64| {
+            let margin = (reach as usize, reach as usize);
+            grown(area, margin, margin, shape)
+        };
+        let work = |area: &Rect, reach| {
+            let area = around(area, reach);
+            (area.x.len() + 256) * area.y.len()
+        };
+        let apart: usize = waiting.iter().map(|&at| work(&cells[at].into(), reach)).sum();
+        let group = if apart < work(&bounds, reach) { 1 } else { waiting.len() };
+        if group > 1 && work(&bounds, radius) < 2 * work(&bounds, reach) {
+            reach = radius;
+        }
         let mut left = Vec::new();
         for places in waiting.chunks(group) {
             let group: Vec<_> = places.iter().map(|&at| cells[at]).collect();
             let area = if let [only] = group[..] { only.into() } else { bounds.clone() };
-            let open = Mask::of_terrain(terrain, around(&area), true, effort)?;
+            let open = Mask::of_terrain(terrain, around(&area, reach), true, effort)?;
             for (&at, near) in
                 places.iter().zip(open.nearest_to_each(&group, (reach * reach) as Level)?)
             {
                 match near {
-                    Some(near) => snapped.to_mut()[at] = Cell::new(near.x, near.y),
+                    Some(near) => snapped.to_mut()[at] = near,
                     None => left.push(at),
                 }
             }

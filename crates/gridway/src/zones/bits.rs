@@ -24,15 +24,32 @@ pub(super) fn pieces(range: Range<usize>) -> impl Iterator<Item = (usize, Range<
 /// Sets `bits`, of which there must be at least one.
 #[inline(always)]
 pub(super) fn fill(words: &mut [u64], bits: Range<usize>) {
+    change(words, bits, |word, bits| word | bits);
+}
+
+/// Clears `bits`, of which there must be at least one.
+#[inline(always)]
+pub(super) fn clear(words: &mut [u64], bits: Range<usize>) {
+    change(words, bits, |word, bits| word & !bits);
+}
+
+#[inline(always)]
+fn change(words: &mut [u64], bits: Range<usize>, merge: impl Fn(u64, u64) -> u64) {
     let (first, last) = (bits.start / WORD, (bits.end - 1) / WORD);
     let (head, tail) = (ones(bits.start % WORD..WORD), ones(0..bits.end - last * WORD));
     if first == last {
-        words[first] |= head & tail;
+        words[first] = merge(words[first], head & tail);
     } else {
-        words[first] |= head;
-        words[first + 1..last].fill(u64::MAX);
-        words[last] |= tail;
+        words[first] = merge(words[first], head);
+        words[first + 1..last].iter_mut().for_each(|word| *word = merge(*word, u64::MAX));
+        words[last] = merge(words[last], tail);
     }
+}
+
+/// Whether all of `bits` are set.
+#[inline(always)]
+pub(super) fn is_full(words: &[u64], bits: Range<usize>) -> bool {
+    pieces(bits).all(|(place, part)| ones(part) & !words[place] == 0)
 }
 
 /// The longest runs of set bits, in order.
@@ -54,10 +71,24 @@ pub(super) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
 
 /// Writes `value` where `word` has a bit.
 #[inline(always)]
-pub(super) fn scatter(word: u64, value: u32, out: &mut [u32; WORD]) {
-    for (half, out) in [word as u32, (word >> 32) as u32].into_iter().zip(out.chunks_mut(32)) {
+pub(super) fn scatter<T: Copy>(word: u64, value: T, out: &mut [T; WORD]) {
+    for (half, out) in
+        [word as u32, (word >> 32) as u32].into_iter().zip(out.as_chunks_mut::<32>().0)
+    {
         for (bit, out) in out.iter_mut().enumerate() {
             *out = if half & (1 << bit) != 0 { value } else { *out };
         }
     }
+}
+
+/// Writes `value` where `words` have a bit. They must have none past the end of `out`.
+#[inline(always)]
+pub(crate) fn scatter_row<T: Copy>(words: &[u64], value: T, out: &mut [T]) {
+    let (chunks, rest) = out.as_chunks_mut();
+    for (chunk, &word) in chunks.iter_mut().zip(words) {
+        if word != 0 {
+            scatter(word, value, chunk);
+        }
+    }
+    runs(&words[chunks.len()..]).for_each(|run| rest[run].fill(value));
 }

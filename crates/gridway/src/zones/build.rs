@@ -1,17 +1,19 @@
 //! Checks hazards, and finds their zones in as few passes as it can.
 
-use super::{Region, Span, Stencil, Zones, steps};
+use std::cmp::Reverse;
+
+use super::paint::paint;
+use super::{Mask, Region, Span, Stencil, Walk, Zones, whole};
 use crate::effort::Effort;
 use crate::numbers::{check, with_slack};
 use crate::simd::vectorised;
-use crate::terrain::Terrain;
-use crate::{Cell, Grid, Hazard, MAX_COST, Metric, Result};
+use crate::{Cell, Grid, Hazard, MAX_COST, Metric, Rect, Result};
 
 /// A distance in cells as a whole number: its square, in the Euclidean metric.
 pub(crate) type Level = u64;
 
-/// The hazards handled between two reports to the watcher.
-const REPORT_HAZARDS: usize = 64;
+/// So many passes are quick enough to need neither merging nor a report to the watcher.
+const FEW_PASSES: usize = 16;
 
 /// Cells of the grid, and how far around them a zone reaches.
 #[derive(Clone, Copy)]
@@ -19,6 +21,8 @@ pub(crate) struct Danger<'a> {
     pub cells: &'a [Cell],
     pub metric: Metric,
     pub level: Level,
+    /// The least and the largest column and row among the cells, if there are any.
+    corners: [Cell; 2],
 }
 
 impl<'a> Danger<'a> {
@@ -29,7 +33,10 @@ impl<'a> Danger<'a> {
         metric: Option<Metric>,
         radius: f64,
     ) -> Result<Self> {
-        cells.iter().try_for_each(|&cell| grid.shape().check(cell))?;
+        let corners = corners(cells);
+        if !grid.contains(corners[1]) {
+            cells.iter().try_for_each(|&cell| grid.shape().check(cell))?;
+        }
         let usual = if grid.frame().is_some() { Metric::Euclidean } else { Metric::Steps };
         let metric = match metric.unwrap_or(usual) {
             // With no walls to walk around, a stencil gives the same zone sooner.
@@ -47,7 +54,24 @@ impl<'a> Danger<'a> {
             Metric::Chebyshev => width.max(height),
             Metric::Euclidean => width * width + height * height,
         };
-        Ok(Self { cells, metric, level: level.min(furthest) })
+        Ok(Self { cells, metric, level: level.min(furthest), corners })
+    }
+
+    /// The same cells, reaching as far as `level`.
+    pub fn at(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Each of its cells as a danger of its own.
+    pub(super) fn each(self) -> impl Iterator<Item = Self> {
+        self.cells.chunks(1).map(move |cells| Self { cells, corners: [cells[0]; 2], ..self })
+    }
+
+    /// The number of cells of all `dangers`, and the block around them, if they have any.
+    pub(super) fn extent(dangers: &[Self]) -> Option<(usize, Rect)> {
+        let present = dangers.iter().filter(|danger| !danger.cells.is_empty());
+        let count = dangers.iter().map(|danger| danger.cells.len()).sum();
+        Some((count, Rect::around(present.flat_map(|danger| danger.corners))?))
     }
 
     /// Its level as a distance in cells.
@@ -56,28 +80,43 @@ impl<'a> Danger<'a> {
         if self.metric == Metric::Euclidean { level.sqrt() } else { level }
     }
 
-    /// Dangers with the same key can be grown together.
-    fn key(&self) -> (u8, Level) {
-        (self.metric as u8, if self.metric == Metric::Steps { 0 } else { self.level })
+    /// Whether one pass finds the zones of both.
+    fn goes_with(&self, other: &Self) -> bool {
+        self.metric == other.metric && (self.metric == Metric::Steps || self.level == other.level)
     }
 }
 
+fn corners(cells: &[Cell]) -> [Cell; 2] {
+    let (mut least, mut most) = (Cell::new(usize::MAX, usize::MAX), Cell::default());
+    vectorised!(for cell in cells {
+        least = Cell::new(least.x.min(cell.x), least.y.min(cell.y));
+        most = Cell::new(most.x.max(cell.x), most.y.max(cell.y));
+    });
+    [least, most]
+}
+
 impl Region {
-    /// The cells where the traveller of `grid` is in the zone of any of `dangers`, which share a key.
+    /// The cells where the traveller of `grid` is in the zone of any of `dangers`, which go together.
     pub fn zone(grid: &Grid, dangers: &[Danger], effort: Effort) -> Result<Self> {
-        let (Danger { metric, level, .. }, mut stencils) = (dangers[0], grid.body_stencils());
+        let Danger { metric, level, .. } = dangers[0];
+        let Some((count, bounds)) = Danger::extent(dangers) else {
+            return Ok(Self::Spans(Vec::new()));
+        };
         if metric == Metric::Steps {
-            let mut ground = Terrain::new(grid.ground(), None);
-            ground.moves = grid.moves();
-            let monsters = dangers
-                .iter()
-                .flat_map(|danger| danger.cells.iter().map(|&cell| (cell, danger.level)));
-            return steps::walk(&ground.counting_steps(), monsters, &stencils, effort);
+            return Walk::new(grid, dangers, effort).zone(count, &bounds);
         }
-        let ball = Stencil::ball(grid.shape(), metric, level);
+        let (ball, mut stencils) =
+            (Stencil::ball(grid.shape(), metric, level), grid.body_stencils());
         stencils.insert(0, &ball);
         let cells = dangers.iter().flat_map(|danger| danger.cells);
-        Self::spread(cells.map(|&cell| Span::from(cell)), &stencils, effort)
+        let insert = |mask: &mut Mask| dangers.iter().for_each(|danger| mask.insert(danger.cells));
+        Self::spread(
+            cells.map(|&cell| Span::from(cell)),
+            (count, bounds),
+            insert,
+            &stencils,
+            effort,
+        )
     }
 }
 
@@ -104,23 +143,47 @@ impl Zones {
             "at most 1e280",
         )?;
 
-        let (mut zones, shape) = (Self::default(), grid.shape());
-        let report = |done: usize, of: usize| match done % REPORT_HAZARDS {
-            0 => effort.report(done as f64 / of as f64),
-            _ => Ok(()),
-        };
-        forbidding.sort_unstable_by_key(Danger::key);
-        for (done, group) in (1..).zip(forbidding.chunk_by(|a, b| a.key() == b.key())) {
-            zones.forbid(shape, &Region::zone(grid, group, effort)?)?;
-            report(done, forbidding.len())?;
-        }
+        let mut zones = Self::default();
+        zones.forbid_all(grid, forbidding, effort)?;
         for (done, &(danger, penalty)) in (1..).zip(&dear) {
-            let zone = Region::zone(grid, &[danger], effort)?;
-            vectorised!(
-                zone.try_for_each(|span| zones.penalties.add(span.indices(shape), penalty))
-            )?;
-            report(done, dear.len())?;
+            zones.penalties.add(grid.shape(), Region::zone(grid, &[danger], effort)?, penalty)?;
+            report(effort, done, dear.len())?;
         }
         Ok(zones)
+    }
+
+    fn forbid_all(&mut self, grid: &Grid, mut dangers: Vec<Danger>, effort: Effort) -> Result<()> {
+        let (shape, words) = (grid.shape(), Mask::words_for(&whole(grid.shape())));
+        dangers.sort_unstable_by_key(|danger| (danger.metric as u8, Reverse(danger.level)));
+        let mut groups: Vec<_> = dangers.chunk_by(Danger::goes_with).collect();
+
+        // A pass for each of many radii would go over the grid many times.
+        let count = |group: &[Danger]| group.iter().map(|danger| danger.cells.len()).sum::<usize>();
+        let is_minor =
+            |group: &[Danger]| group[0].metric != Metric::Steps && count(group) <= words / 16 + 1;
+        if groups.len() > FEW_PASSES {
+            let minor = groups.iter().filter(|group| is_minor(group));
+            let minor: Vec<_> = minor.flat_map(|group| group.iter().copied()).collect();
+            let rows = |danger: &Danger| (2 * danger.distance() as usize + 1).min(shape.height);
+            let spans = minor.iter().map(|danger| danger.cells.len().saturating_mul(rows(danger)));
+            if Region::suits_mask(spans.fold(0, usize::saturating_add), &whole(shape)) {
+                let painted = Region::Mask(paint(shape, &minor, effort)?);
+                self.forbid(shape, &painted.dilated(&grid.body_stencils(), effort)?)?;
+                groups.retain(|group| !is_minor(group));
+            }
+        }
+        for (done, group) in (1..).zip(&groups) {
+            self.forbid(shape, &Region::zone(grid, group, effort)?)?;
+            report(effort, done, groups.len())?;
+        }
+        Ok(())
+    }
+}
+
+fn report(effort: Effort, done: usize, passes: usize) -> Result<()> {
+    if done.is_multiple_of(FEW_PASSES) {
+        effort.report(done as f64 / passes as f64)
+    } else {
+        Ok(())
     }
 }

@@ -16,26 +16,34 @@ const MOST_SHIFT: usize = WORD - 1;
 /// The words worked on together: few enough to stay in the first cache.
 const BAND_WORDS: usize = 512;
 
+impl Stencil {
+    /// Whether it is neither a block nor small enough for shifts.
+    pub(super) fn needs_sweep(&self) -> bool {
+        let (columns, rows) = self.reach();
+        self.halves[0] != self.halves[rows] && columns.max(rows) > MOST_SHIFT
+    }
+}
+
 impl Mask {
     /// The cells of the same area that this mask's cells mark.
     pub fn dilated(mut self, stencil: &Stencil, effort: Effort) -> Result<Self> {
         let (halves, (columns, rows)) = (&stencil.halves, stencil.reach());
-        if halves[0] == halves[rows] {
+        if stencil.needs_sweep() {
+            self.swept(halves, effort)
+        } else if halves[0] == halves[rows] {
             self.smear_columns(rows, stencil.one_sided);
             let shifted = columns.min(MOST_SHIFT);
             let mut grown = self.shifted(&[shifted as u32], stencil.one_sided, effort)?;
             grown.lengthen_runs(columns - shifted, stencil.one_sided);
             Ok(grown)
-        } else if columns.max(rows) <= MOST_SHIFT {
-            self.shifted(halves, false, effort)
         } else {
-            self.swept(halves, effort)
+            self.shifted(halves, false, effort)
         }
     }
 
     /// Spreads each bit `rows` up, and as far down unless `one_sided`, doubling the way each time.
     fn smear_columns(&mut self, rows: usize, one_sided: bool) {
-        let (stride, words) = (self.stride, &mut *self.words);
+        let (stride, words) = (self.stride, self.words_mut());
         for gap in doublings(rows.min(words.len() / stride - 1)).map(|rows| rows * stride) {
             // Each part is read before it is changed.
             let (len, mut copy) = (words.len() - gap, [0; BAND_WORDS]);
@@ -54,11 +62,11 @@ impl Mask {
     /// For a small stencil: gathers the rows from the nearest outwards, widening what it has so far.
     fn shifted(&self, halves: &[u32], one_sided: bool, effort: Effort) -> Result<Self> {
         let mut grown = Self::new(self.area().clone())?;
-        let (source, stride) = (&*self.words, self.stride);
+        let (source, stride) = (self.words(), self.stride);
         let band = (BAND_WORDS.div_ceil(stride) * stride).min(source.len());
         // A clear word at each end stands for the neighbours of the first and the last.
         let mut scratch = Buffer::zeroed(2 * (band + 2))?;
-        for (start, out) in (0..).step_by(band).zip(grown.words.chunks_mut(band)) {
+        for (start, out) in (0..).step_by(band).zip(grown.words_mut().chunks_mut(band)) {
             if start % REPORT_WORDS < band && start > 0 {
                 effort.report(start as f64 / source.len() as f64)?;
             }
@@ -87,8 +95,8 @@ impl Mask {
         if columns == 0 {
             return;
         }
-        let (width, mut cover) = (self.area().x.len(), Cover::default());
-        for row in self.words.chunks_exact_mut(self.stride) {
+        let (width, stride, mut cover) = (self.area().x.len(), self.stride, Cover::default());
+        for row in self.words_mut().chunks_exact_mut(stride) {
             let after = if one_sided { 0 } else { columns };
             runs(row).for_each(|run| cover.add(widened(&run, columns, after), width));
             cover.0.drain(..).for_each(|run| fill(row, run));

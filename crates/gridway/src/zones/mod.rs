@@ -9,20 +9,24 @@ mod dilate;
 mod mask;
 mod nearest;
 mod paged;
+mod paint;
 mod penalties;
+mod reach;
 mod region;
 mod stencil;
 mod steps;
 
 use std::ops::Range;
 
+pub(crate) use self::bits::scatter_row;
 use self::bits::{WORD, ones, pieces, runs};
 pub(crate) use self::build::{Danger, Level};
 pub(crate) use self::mask::Mask;
 use self::paged::Paged;
 use self::penalties::Penalties;
 pub(crate) use self::region::{Region, Span};
-pub(crate) use self::stencil::{Stencil, grown};
+pub(crate) use self::stencil::{Stencil, grown, whole};
+pub(crate) use self::steps::Walk;
 use crate::Result;
 use crate::cell::Shape;
 use crate::costs::Number;
@@ -107,36 +111,9 @@ impl Zones {
 
     /// Forbids the cells of `region` too.
     pub(crate) fn forbid(&mut self, shape: Shape, region: &Region) -> Result<()> {
-        match region {
-            Region::Spans(spans) => spans.iter().try_for_each(|span| self.forbid_span(shape, span)),
-            Region::Mask(mask) => mask.area().y.clone().try_for_each(|y| {
-                let start = y * shape.width + mask.area().x.start;
-                let row = mask.row(y);
-                if row.iter().fold(0, |any, word| any | word) == 0 {
-                    return Ok(());
-                }
-                let blocks = start / WORD..(start + mask.area().x.len()).div_ceil(WORD);
-                let (mut words, mut carried) = (row.iter(), 0);
-                self.forbidden.update(blocks, |block| {
-                    let shifted = u128::from(*words.next().unwrap_or(&0)) << (start % WORD);
-                    *block |= shifted as u64 | carried;
-                    carried = (shifted >> WORD) as u64;
-                })
-            }),
-        }
-    }
-
-    #[inline]
-    fn forbid_span(&mut self, shape: Shape, span: &Span) -> Result<()> {
-        let cells = span.indices(shape);
-        let (first, last) = (cells.start / WORD, (cells.end - 1) / WORD);
-        let (head, tail) = (ones(cells.start % WORD..WORD), ones(0..cells.end - last * WORD));
-        if first == last {
-            *self.forbidden.get_mut(first)? |= head & tail;
-            return Ok(());
-        }
-        *self.forbidden.get_mut(first)? |= head;
-        *self.forbidden.get_mut(last)? |= tail;
-        self.forbidden.update(first + 1..last, |block| *block = u64::MAX)
+        self.forbidden.merge(shape, region, |forbidden, cells| {
+            *forbidden |= cells;
+            Ok(())
+        })
     }
 }

@@ -4,14 +4,14 @@ use super::bits::{WORD, scatter};
 use super::{Level, Mask, Region, Span};
 use crate::effort::Effort;
 use crate::simd::vectorised;
-use crate::{Buffer, Cell, Result};
+use crate::{Buffer, Cell, Rect, Result};
 
 /// A cell that was found, and the square of its distance. Nearer ones sort first, then row by row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Near {
-    pub square: Level,
-    pub y: usize,
-    pub x: usize,
+struct Near {
+    square: Level,
+    y: usize,
+    x: usize,
 }
 
 #[inline(always)]
@@ -21,42 +21,89 @@ fn square(dx: usize, dy: usize) -> Level {
 
 impl Mask {
     /// For each of `cells`, which are in the area and sorted by row, its nearest cell within `level`.
-    pub fn nearest_to_each(&self, cells: &[Cell], level: Level) -> Result<Vec<Option<Near>>> {
-        let (area, mut found) = (self.area(), vec![None; cells.len()]);
+    pub fn nearest_to_each(&self, cells: &[Cell], level: Level) -> Result<Vec<Option<Cell>>> {
+        let area = self.area();
+        let mut found = vec![Near { square: level, y: usize::MAX, x: 0 }; cells.len()];
         for downwards in [true, false] {
-            // For each column, one more than the latest row with a cell; 0 if there was none.
-            let mut latest = Buffer::<[u32; WORD]>::zeroed(self.stride)?;
-            let mut rows = area.y.clone();
-            let mut passed = None;
-            for turn in 0..cells.len() {
+            let (mut latest, mut rows, mut passed) = (Latest::new(area)?, area.y.clone(), None);
+            vectorised!(for turn in 0..cells.len() {
                 let place = if downwards { turn } else { cells.len() - 1 - turn };
-                let cell = cells[place];
-                while passed != Some(cell.y) {
+                while passed != Some(cells[place].y) {
                     passed = if downwards { rows.next() } else { rows.next_back() };
                     let Some(y) = passed else { break };
-                    vectorised!(for (latest, &word) in latest.iter_mut().zip(self.row(y)) {
-                        scatter(word, y as u32 + 1, latest);
-                    });
+                    latest.pass(y, self.row(y));
                 }
-                let (latest, best): (_, &mut Option<Near>) =
-                    (latest.as_flattened(), &mut found[place]);
-                for dx in 0..area.x.len() {
-                    if square(dx, 0) > best.map_or(level, |best| best.square) {
-                        break;
-                    }
-                    for x in [cell.x.wrapping_sub(dx), cell.x + dx] {
-                        let row = latest.get(x.wrapping_sub(area.x.start));
-                        if let Some(y) = row.and_then(|&row| (row as usize).checked_sub(1)) {
-                            let near = Near { square: square(dx, y.abs_diff(cell.y)), y, x };
-                            if best.map_or(near.square <= level, |best| near < best) {
-                                *best = Some(near);
-                            }
-                        }
-                    }
-                }
+                latest.improve(cells[place], &mut found[place]);
+            });
+        }
+        Ok(found
+            .iter()
+            .map(|near| (near.y != usize::MAX).then_some(Cell::new(near.x, near.y)))
+            .collect())
+    }
+}
+
+/// The rows of the last cells that a sweep has met, plus one; 0 where it has met none.
+struct Latest {
+    left: usize,
+    by_column: Buffer<[u32; WORD]>,
+    by_word: Vec<u32>,
+}
+
+impl Latest {
+    fn new(area: &Rect) -> Result<Self> {
+        let words = area.x.len().div_ceil(WORD);
+        Ok(Self { left: area.x.start, by_column: Buffer::zeroed(words)?, by_word: vec![0; words] })
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, y: usize, row: &[u64]) {
+        for ((columns, latest), &word) in self.by_column.iter_mut().zip(&mut self.by_word).zip(row)
+        {
+            if word != 0 {
+                *latest = y as u32 + 1;
+                scatter(word, *latest, columns);
             }
         }
-        Ok(found)
+    }
+
+    /// Looks for something nearer to `cell` than `best`, word by word outwards.
+    #[inline(always)]
+    fn improve(&self, cell: Cell, best: &mut Near) {
+        let (x, row) = (cell.x - self.left, cell.y as u32 + 1);
+        for away in 0..self.by_word.len() {
+            if square(away.saturating_sub(1) * WORD, 0) > best.square {
+                break;
+            }
+            let sides = [(x / WORD).wrapping_sub(away), x / WORD + away];
+            for &word in &sides[usize::from(away == 0)..] {
+                let Some(&latest @ 1..) = self.by_word.get(word) else { continue };
+                let first = word * WORD;
+                let dx = x.abs_diff(x.clamp(first, first + WORD - 1));
+                if square(dx, latest.abs_diff(row) as usize) > best.square {
+                    continue;
+                }
+                let (columns, mut squares, mut least) =
+                    (&self.by_column[word], [0; WORD], Level::MAX);
+                for bit in 0..WORD {
+                    let (dx, dy) =
+                        (((first + bit) as u32).abs_diff(x as u32), columns[bit].abs_diff(row));
+                    squares[bit] = if columns[bit] == 0 {
+                        Level::MAX
+                    } else {
+                        square(dx as usize, dy as usize)
+                    };
+                    least = least.min(squares[bit]);
+                }
+                let mut place = u64::MAX;
+                for bit in 0..WORD {
+                    let own = u64::from(columns[bit]) * WORD as u64 + bit as u64;
+                    place = place.min(if squares[bit] == least { own } else { u64::MAX });
+                }
+                let (y, bit) = ((place / WORD as u64) as usize - 1, (place % WORD as u64) as usize);
+                *best = Near { square: least, y, x: self.left + first + bit }.min(*best);
+            }
+        }
     }
 }
 

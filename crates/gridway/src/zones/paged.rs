@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::bits::{WORD, pieces};
+use super::Region;
+use super::bits::{WORD, ones, pieces};
+use crate::cell::Shape;
 use crate::{Error, Result};
 
 /// An endless array of zeros, which takes memory only for the pages that have been written.
@@ -24,18 +26,56 @@ impl<T: Copy + Default> Paged<T> {
         self.pages.get(place.wrapping_sub(1)).map_or_else(T::default, |page| page[index % WORD])
     }
 
+    /// Calls `change` with the value for each 64 indices that `region` may have cells among, and a
+    /// bit for each of those cells.
     #[inline(always)]
-    pub fn get_mut(&mut self, index: usize) -> Result<&mut T> {
-        Ok(&mut self.page_mut(index / WORD)?[index % WORD])
+    pub fn merge(
+        &mut self,
+        shape: Shape,
+        region: &Region,
+        mut change: impl FnMut(&mut T, u64) -> Result<()>,
+    ) -> Result<()> {
+        match region {
+            Region::Spans(spans) => spans.iter().try_for_each(|span| {
+                let cells = span.indices(shape);
+                let (first, last) = (cells.start / WORD, (cells.end - 1) / WORD);
+                let (head, tail) =
+                    (ones(cells.start % WORD..WORD), ones(0..cells.end - last * WORD));
+                if first == last {
+                    return change(self.get_mut(first)?, head & tail);
+                }
+                change(self.get_mut(first)?, head)?;
+                self.merge_words(first + 1..last, std::iter::repeat(u64::MAX), &mut change)?;
+                change(self.get_mut(last)?, tail)
+            }),
+            Region::Mask(mask) => mask.area().y.clone().try_for_each(|y| {
+                if mask.row(y).iter().all(|&word| word == 0) {
+                    return Ok(());
+                }
+                let (places, words) = mask.row_from(y, y * shape.width + mask.area().x.start);
+                self.merge_words(places, words, &mut change)
+            }),
+        }
     }
 
-    /// Calls `change` on each of the values at `indices`, in order.
     #[inline(always)]
-    pub fn update(&mut self, indices: Range<usize>, mut change: impl FnMut(&mut T)) -> Result<()> {
-        for (page, part) in pieces(indices) {
-            self.page_mut(page)?[part].iter_mut().for_each(&mut change);
+    fn merge_words(
+        &mut self,
+        places: Range<usize>,
+        mut words: impl Iterator<Item = u64>,
+        change: &mut impl FnMut(&mut T, u64) -> Result<()>,
+    ) -> Result<()> {
+        for (page, part) in pieces(places) {
+            for (value, word) in self.page_mut(page)?[part].iter_mut().zip(&mut words) {
+                change(value, word)?;
+            }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn get_mut(&mut self, index: usize) -> Result<&mut T> {
+        Ok(&mut self.page_mut(index / WORD)?[index % WORD])
     }
 
     /// The values of the pages that have been written, in no order.

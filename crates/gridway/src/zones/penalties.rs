@@ -1,13 +1,13 @@
 //! The sum of the penalties on each cell.
 
-use std::ops::Range;
-
-use super::bits::{WORD, pieces};
+use super::Region;
+use super::bits::{WORD, pieces, runs};
 use super::paged::{Paged, reserve};
 use crate::Result;
+use crate::cell::Shape;
 use crate::costs::{Number, is_whole};
 
-/// Penalties by index. Only the blocks that the edge of a zone runs through hold one for each cell.
+/// Penalties by index. Only the blocks where the edges of zones meet hold one for each cell.
 ///
 /// Nothing is ever subtracted, so a tiny penalty survives beside a huge one.
 #[derive(Clone, Debug, Default)]
@@ -22,50 +22,54 @@ pub(super) struct Penalties {
 struct Block {
     /// What all of them bear.
     shared: f64,
-    /// One more than the place in `details` of what each bears besides; 0 if nothing.
+    /// What those with a bit in `some` bear besides, unless there are details.
+    partial: f64,
+    some: u64,
+    /// One more than the place in `details` of what each bears besides; 0 if there are none.
     detail: usize,
 }
 
+impl Block {
+    #[inline(always)]
+    fn partial_at(&self, bit: usize) -> f64 {
+        if self.some >> bit & 1 != 0 { self.partial } else { 0.0 }
+    }
+}
+
 impl Penalties {
-    #[inline(always)]
-    pub fn add(&mut self, cells: Range<usize>, penalty: f64) -> Result<()> {
+    pub fn add(&mut self, shape: Shape, region: Region, penalty: f64) -> Result<()> {
         self.has_fractions |= !is_whole(penalty);
-        let whole = cells.start.div_ceil(WORD)..cells.end / WORD;
-        if whole.start > whole.end {
-            return self.add_within_block(cells, penalty);
-        }
-        self.add_within_block(cells.start..whole.start * WORD, penalty)?;
-        self.add_within_block(whole.end * WORD..cells.end, penalty)?;
-        self.blocks.update(whole, |block| block.shared += penalty)
+        let details = &mut self.details;
+        self.blocks.merge(shape, &region.without_overlaps(), |block, cells| {
+            let fits = block.some == 0 || (block.partial == penalty && block.some & cells == 0);
+            if cells == u64::MAX {
+                block.shared += penalty;
+            } else if block.detail == 0 && fits {
+                (block.partial, block.some) = (penalty, block.some | cells);
+            } else if cells != 0 {
+                if block.detail == 0 {
+                    reserve(details, 1)?;
+                    details.push(std::array::from_fn(|bit| block.partial_at(bit)));
+                    block.detail = details.len();
+                }
+                let sums = &mut details[block.detail - 1];
+                runs(&[cells]).for_each(|run| sums[run].iter_mut().for_each(|sum| *sum += penalty));
+            }
+            Ok(())
+        })
     }
 
-    #[inline(always)]
-    fn add_within_block(&mut self, cells: Range<usize>, penalty: f64) -> Result<()> {
-        if cells.is_empty() {
-            return Ok(());
-        }
-        let block = self.blocks.get_mut(cells.start / WORD)?;
-        if block.detail == 0 {
-            reserve(&mut self.details, 1)?;
-            self.details.push([0.0; WORD]);
-            block.detail = self.details.len();
-        }
-        let sums = &mut self.details[block.detail - 1][cells.start % WORD..][..cells.len()];
-        sums.iter_mut().for_each(|sum| *sum += penalty);
-        Ok(())
-    }
-
-    /// Whether any cell of a block of 64 may bear a penalty.
+    /// Whether any cell of a block of 64 bears a penalty.
     #[inline(always)]
     pub fn touch(&self, block: usize) -> bool {
         let block = self.blocks.get(block);
-        block.shared != 0.0 || block.detail != 0
+        block.shared != 0.0 || block.some != 0
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> f64 {
-        let block = self.blocks.get(index / WORD);
-        block.shared + self.detail(block)[index % WORD]
+        let (block, bit) = (self.blocks.get(index / WORD), index % WORD);
+        block.shared + self.detail(&block).map_or_else(|| block.partial_at(bit), |own| own[bit])
     }
 
     /// Adds the penalties to the `costs` of the cells from index `start` on.
@@ -75,11 +79,16 @@ impl Penalties {
             return;
         }
         for (number, part) in pieces(start..start + costs.len()) {
-            if self.touch(number) {
-                let block = self.blocks.get(number);
-                let costs = &mut costs[number * WORD + part.start - start..];
-                for (cost, own) in costs.iter_mut().zip(&self.detail(block)[part]) {
+            let block = self.blocks.get(number);
+            let costs = &mut costs[number * WORD + part.start - start..][..part.len()];
+            if let Some(own) = self.detail(&block) {
+                for (cost, own) in costs.iter_mut().zip(&own[part]) {
                     *cost = cost.plus(T::from_f64(block.shared + own));
+                }
+            } else if self.touch(number) {
+                let [less, more] = [block.shared, block.shared + block.partial].map(T::from_f64);
+                for (bit, cost) in part.zip(costs) {
+                    *cost = cost.plus(if block.some >> bit & 1 != 0 { more } else { less });
                 }
             }
         }
@@ -87,17 +96,16 @@ impl Penalties {
 
     /// The largest penalty, and whether all of them are whole numbers.
     pub fn summary(&self) -> (f64, bool) {
-        let most = |&block: &Block| {
-            // Penalties sort as their bits do, and integers compare faster.
-            let own = self.details.get(block.detail.wrapping_sub(1));
-            let bits = own.map_or(0, |own| own.iter().fold(0, |most, own| own.to_bits().max(most)));
-            block.shared + f64::from_bits(bits)
+        // Penalties sort as their bits do, and integers compare faster.
+        let largest = |own: &[f64; WORD]| own.iter().fold(0, |most, own| own.to_bits().max(most));
+        let most = |block: &Block| {
+            block.shared + self.detail(block).map(largest).map_or(block.partial, f64::from_bits)
         };
         (self.blocks.values().iter().map(most).fold(0.0, f64::max), !self.has_fractions)
     }
 
     #[inline(always)]
-    fn detail(&self, block: Block) -> &[f64; WORD] {
-        self.details.get(block.detail.wrapping_sub(1)).unwrap_or(&[0.0; WORD])
+    fn detail(&self, block: &Block) -> Option<&[f64; WORD]> {
+        self.details.get(block.detail.wrapping_sub(1))
     }
 }

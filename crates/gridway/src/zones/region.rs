@@ -46,33 +46,33 @@ pub(crate) enum Region {
 }
 
 impl Region {
-    /// `spans`, grown by each of `stencils` in turn.
-    pub fn spread(
-        spans: impl Iterator<Item = Span> + Clone,
+    /// `spans`, grown by each of `stencils` in turn, of which there must be at least one.
+    ///
+    /// There are `count` spans within `bounds`, and `insert` adds them all to a mask.
+    pub(super) fn spread(
+        spans: impl Iterator<Item = Span>,
+        (count, bounds): (usize, Rect),
+        insert: impl FnOnce(&mut Mask),
         stencils: &[&Stencil],
         effort: Effort,
     ) -> Result<Self> {
-        let corners = |span: Span| [span.start, span.end - 1].map(|x| Cell::new(x, span.y));
-        let Some(bounds) = Rect::around(spans.clone().flat_map(corners)) else {
-            return Ok(Self::Spans(Vec::new()));
-        };
         let area = stencils.iter().fold(bounds, |area, stencil| stencil.grow(&area));
-        let stamps = spans
-            .clone()
-            .count()
-            .saturating_mul(stencils.first().map_or(1, |first| first.height()));
-        if Self::suits_mask(stamps, &area) {
-            let mut mask = Mask::new(area)?;
-            mask.extend(spans);
-            return Self::Mask(mask).dilated(stencils, effort);
+        let (first, stamps) = (stencils[0], count.saturating_mul(stencils[0].height()));
+        if !Self::suits_mask(stamps, &area) {
+            let mut stamped = Vec::new();
+            reserve(&mut stamped, stamps)?;
+            spans.for_each(|span| stamped.extend(first.stamp(span)));
+            return Self::Spans(stamped).dilated(&stencils[1..], effort);
         }
-        let mut stamped = Vec::new();
-        reserve(&mut stamped, stamps)?;
-        match stencils.first() {
-            Some(first) => spans.for_each(|span| stamped.extend(first.stamp(span))),
-            None => stamped.extend(spans),
+        // A sweep takes about as long for each word as several spans do.
+        let is_few = first.needs_sweep() && !Self::suits_mask(stamps / 6, &area);
+        let mut mask = Mask::new(area)?;
+        if is_few {
+            spans.for_each(|span| mask.extend(first.stamp(span)));
+        } else {
+            insert(&mut mask);
         }
-        Self::Spans(stamped).dilated(stencils.get(1..).unwrap_or_default(), effort)
+        Self::Mask(mask).dilated(&stencils[usize::from(is_few)..], effort)
     }
 
     /// The cells whose totals are at most `limit`, all of which must be in `area`.
@@ -83,24 +83,34 @@ impl Region {
         } else {
             Self::Spans(Vec::new())
         };
-        totals.for_each_run(&mut |start, mut totals| {
-            let Cell { mut x, mut y } = shape.cell(start);
-            vectorised!(while !totals.is_empty() {
-                let chunk;
-                (chunk, totals) = totals.split_at(totals.len().min(WORD).min(shape.width - x));
-                let bits =
-                    chunk.iter().enumerate().map(|(bit, &total)| u64::from(total <= limit) << bit);
-                region.add_word(Cell::new(x, y), bits.fold(0, |word, bit| word | bit));
-                (x, y) =
-                    if x + chunk.len() == shape.width { (0, y + 1) } else { (x + chunk.len(), y) };
-            });
-        });
+        totals.for_each_run(&mut |start, totals| region.add_totals(shape, start, totals, limit));
         Ok(region)
     }
 
+    /// Adds those of the cells from index `start` on whose `totals` are at most `limit`.
+    pub(super) fn add_totals(
+        &mut self,
+        shape: Shape,
+        start: usize,
+        mut totals: &[f64],
+        limit: f64,
+    ) {
+        let Cell { mut x, mut y } = shape.cell(start);
+        vectorised!(while !totals.is_empty() {
+            let len = totals.len().min(WORD).min(shape.width - x);
+            let mut word = 0;
+            for (bit, &total) in totals[..len].iter().enumerate() {
+                word |= u64::from(total <= limit) << bit;
+            }
+            self.add_word(Cell::new(x, y), word);
+            (x, y) = if x + len == shape.width { (0, y + 1) } else { (x + len, y) };
+            totals = &totals[len..];
+        });
+    }
+
     /// Whether so many spans are more work than the bits of `area`.
-    fn suits_mask(spans: usize, area: &Rect) -> bool {
-        spans > 16 + Mask::stride(area) * area.y.len()
+    pub(super) fn suits_mask(spans: usize, area: &Rect) -> bool {
+        spans > 16 + Mask::words_for(area)
     }
 
     /// Adds the cells from `first` on whose bits are set in `word`.
@@ -129,12 +139,25 @@ impl Region {
     pub fn dilated(self, stencils: &[&Stencil], effort: Effort) -> Result<Self> {
         match self {
             _ if stencils.is_empty() => Ok(self),
-            Self::Spans(spans) => Self::spread(merged(spans).iter().copied(), stencils, effort),
+            Self::Spans(spans) => {
+                let spans = merged(spans);
+                let ends = |span: &Span| [span.start, span.end - 1].map(|x| Cell::new(x, span.y));
+                let Some(bounds) = Rect::around(spans.iter().flat_map(ends)) else {
+                    return Ok(Self::Spans(spans));
+                };
+                let insert = |mask: &mut Mask| mask.extend(spans.iter().copied());
+                Self::spread(spans.iter().copied(), (spans.len(), bounds), insert, stencils, effort)
+            }
             Self::Mask(mask) => {
                 let grow = |mask: Mask, stencil: &&Stencil| mask.dilated(stencil, effort);
                 stencils.iter().try_fold(mask, grow).map(Self::Mask)
             }
         }
+    }
+
+    /// The same cells, each just once.
+    pub(super) fn without_overlaps(self) -> Self {
+        if let Self::Spans(spans) = self { Self::Spans(merged(spans)) } else { self }
     }
 
     /// Calls `visit` with disjoint spans that make up the region, in order.

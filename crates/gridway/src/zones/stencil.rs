@@ -21,13 +21,7 @@ pub(crate) struct Stencil {
 impl Stencil {
     /// The cells within `level` in a metric that ignores walls.
     pub fn ball(shape: Shape, metric: Metric, level: Level) -> Self {
-        match metric {
-            Metric::Manhattan => Self::new(shape, level, |rows| level - rows),
-            Metric::Euclidean => {
-                Self::new(shape, square_root(level), |rows| square_root(level - rows * rows))
-            }
-            _ => Self::new(shape, level, |_| level),
-        }
+        Self::new(shape, ball_rows(metric, level), |rows| ball_half(metric, level, rows))
     }
 
     /// The cells whose squares a disc of `radius` cells overlaps by more than a touch.
@@ -87,6 +81,27 @@ impl Stencil {
             Span { y, start: x.start, end: x.end.min(self.shape.width) }
         })
     }
+}
+
+/// How many rows a ball reaches from its centre.
+#[inline]
+pub(super) fn ball_rows(metric: Metric, level: Level) -> u64 {
+    ball_half(metric, level, 0)
+}
+
+/// How many columns a ball reaches sideways, so many `rows` from its centre.
+#[inline]
+pub(super) fn ball_half(metric: Metric, level: Level, rows: u64) -> u64 {
+    match metric {
+        Metric::Manhattan => level - rows,
+        Metric::Euclidean => square_root(level - rows * rows),
+        _ => level,
+    }
+}
+
+/// All cells of a grid.
+pub(crate) fn whole(shape: Shape) -> Rect {
+    Rect { x: 0..shape.width, y: 0..shape.height }
 }
 
 /// `area` with some columns and rows more before it and after it, as far as the grid goes.

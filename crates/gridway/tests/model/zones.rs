@@ -153,3 +153,20 @@ fn a_watcher_stops_long_work_and_never_hears_of_short_work() {
     assert_eq!(zones(&each), Err(Error::Interrupted));
     assert_eq!(zones(&each[..3]), Ok(()));
 }
+
+#[test]
+fn scattered_monsters_walk_on_a_large_map() {
+    for_each_seed(12, |rng| {
+        let layout = random::pick(rng, &[Layout::Clutter, Layout::Rooms, Layout::Maze]);
+        let mut map = Map {
+            moves: random::moves(rng),
+            ..random::map_of(rng, (450, 400), layout, Costs::One)
+        };
+        map.travellers
+            .extend(rng.bool().then_some(gridway::Traveller::Footprint { width: 2, height: 1 }));
+        let most = random::pick(rng, &[3, 25, 400]);
+        let hazards =
+            [(); 3].map(|()| random::hazard(rng, &map, 2, most).with_metric(Metric::Steps));
+        check_zones(rng, &map, &map.grid(), &hazards);
+    });
+}
