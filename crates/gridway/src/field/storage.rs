@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::get_or_try;
 use crate::cell::Shape;
 use crate::effort::Effort;
-use crate::search::flood::Totals;
+use crate::search::flood::{Totals, within};
 use crate::{Buffer, Cell, Result};
 
 /// Either every cell's total, or runs of them, from which the whole array is made on demand.
@@ -30,9 +30,7 @@ impl Storage {
         totals.for_each_run(&mut |start, run| {
             if run.iter().any(|&total| total <= limit && total.is_finite()) {
                 runs.push((start, values.len()..values.len() + run.len()));
-                values.extend(
-                    run.iter().map(|&total| if total <= limit { total } else { f64::INFINITY }),
-                );
+                values.extend(run.iter().map(|&total| within(total, limit)));
             }
         });
         runs.sort_unstable_by_key(|run| run.0);

@@ -1,10 +1,10 @@
-//! A search outwards from sources, for any terrain.
+//! A search outwards from sources, for any terrain, by one of three kernels that leave the same totals.
 
 mod queue;
 mod tiles;
+mod tiny;
 mod units;
 
-use self::tiles::Unfit;
 use self::units::Units;
 use crate::effort::Effort;
 use crate::terrain::Terrain;
@@ -28,6 +28,15 @@ pub(crate) struct Flood<'a> {
     /// Totals above this need not be right.
     pub limit: f64,
     pub effort: Effort<'a>,
+}
+
+/// What to try when tiles have given up.
+#[derive(Clone, Copy, PartialEq)]
+enum Next {
+    /// The totals outgrew the lanes.
+    WiderLanes,
+    /// The ways wind too much for tiles to pay.
+    Queue,
 }
 
 /// What a flood leaves. A total that need not be right is too high, never too low.
@@ -65,27 +74,32 @@ impl<'a> Flood<'a> {
         }
     }
 
-    /// Searches, and lends the totals to `read`.
+    /// Searches with the fastest kernel that fits, and lends the totals to `read`.
     pub fn run<R>(&self, read: impl FnOnce(&mut dyn Totals) -> Result<R>) -> Result<R> {
-        if suits_tiles(self.terrain) {
-            let mut unfit = Unfit::Overflow;
-            if let Some(units) = Units::<u16>::whole(self) {
-                match tiles::search(self, units)? {
-                    Ok(mut tiles) => return read(&mut tiles),
-                    Err(why) => unfit = why,
-                }
+        if let Some(mut board) = tiny::search(self) {
+            return read(&mut board);
+        }
+        let mut next = if suits_tiles(self.terrain) { Next::WiderLanes } else { Next::Queue };
+        if next == Next::WiderLanes
+            && let Some(units) = Units::<u16>::whole(self)
+        {
+            match tiles::search(self, units)? {
+                Ok(mut tiles) => return read(&mut tiles),
+                Err(advice) => next = advice,
             }
-            if let (Unfit::Overflow, Some(units)) = (&unfit, Units::<u32>::whole(self)) {
-                match tiles::search(self, units)? {
-                    Ok(mut tiles) => return read(&mut tiles),
-                    Err(why) => unfit = why,
-                }
+        }
+        if next == Next::WiderLanes
+            && let Some(units) = Units::<u32>::whole(self)
+        {
+            match tiles::search(self, units)? {
+                Ok(mut tiles) => return read(&mut tiles),
+                Err(advice) => next = advice,
             }
-            if let Unfit::Overflow = unfit
-                && let Ok(mut tiles) = tiles::search(self, Units::plain(self))?
-            {
-                return read(&mut tiles);
-            }
+        }
+        if next == Next::WiderLanes
+            && let Ok(mut tiles) = tiles::search(self, Units::plain(self))?
+        {
+            return read(&mut tiles);
         }
         let costs_are_bytes = self.terrain.summary.most < f64::from(u8::MAX);
         match Units::<u32>::whole(self)
@@ -121,6 +135,12 @@ pub(crate) fn spread(
     } else {
         Ok(None)
     }
+}
+
+/// `total` if it is at most `limit`, and otherwise infinity.
+#[inline(always)]
+pub(crate) fn within(total: f64, limit: f64) -> f64 {
+    if total <= limit { total } else { f64::INFINITY }
 }
 
 /// A strip would be mostly padding, and in corridors each tile is visited many times.

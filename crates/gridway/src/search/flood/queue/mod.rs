@@ -14,7 +14,7 @@ use std::cell::RefCell;
 use self::cells::{BLOCK, Cells, Count, Memory};
 use self::front::{Front, Rules};
 use super::units::Units;
-use super::{Flood, KEPT_BYTES, Totals};
+use super::{Flood, KEPT_BYTES, Totals, within};
 use crate::cell::Shape;
 
 use crate::effort::Effort;
@@ -106,7 +106,7 @@ fn run<L: Count>(
                 bits.saturating_sub(1)
             };
             // Cells past the bound stay in the heap.
-            let within = if bound.is_finite() {
+            let to_bound = if bound.is_finite() {
                 radix::bits_apart(least, radix::key(bound)).saturating_sub(1)
             } else {
                 bits
@@ -114,7 +114,7 @@ fn run<L: Count>(
             let top = (least | ((1 << bits) - 1)).min(radix::key(f64::INFINITY));
             threshold = if wasteful { f64::NEG_INFINITY } else { radix::total(top) };
             phase = (front.reached, front.expanded);
-            front.resume(cells, rules, if wasteful { 0 } else { bits.min(within) });
+            front.resume(cells, rules, if wasteful { 0 } else { bits.min(to_bound) });
         }
         let threshold = L::at_most(threshold.min(bound));
         let count = (32 + front.expanded / 8).min(512);
@@ -166,16 +166,15 @@ impl<L: Count> Totals for Reached<L> {
             |(part, all)| {
                 vectorised!(
                     for (block, out) in (part * PART / BLOCK..).zip(all.chunks_mut(BLOCK)) {
-                        let within = |total| if total <= limit { total } else { f64::INFINITY };
                         if is_loaded[block] == 0 {
                             out.fill(f64::INFINITY);
                         } else if in_place {
                             for total in out {
-                                *total = within(*total);
+                                *total = within(*total, limit);
                             }
                         } else {
                             for (total, &count) in out.iter_mut().zip(&counts[block * BLOCK..]) {
-                                *total = within(units.total(count));
+                                *total = within(units.total(count), limit);
                             }
                         }
                     }

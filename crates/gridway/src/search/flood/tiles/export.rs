@@ -7,7 +7,7 @@ use super::layout::{Lane, Layout};
 use super::store::{Band, Tile, Tiling};
 use super::{Search, Tiles};
 use crate::effort::Effort;
-use crate::search::flood::Totals;
+use crate::search::flood::{Totals, within};
 use crate::{Buffer, Cell, Result, for_each_parallel};
 
 /// Tiles put side by side at a time: enough for long runs of output, few enough for the first cache.
@@ -48,9 +48,7 @@ impl<L: Lane> Totals for Tiles<'_, L> {
         self.search.take_all(
             effort,
             #[inline(always)]
-            move |count| {
-                if units.total(count) <= limit { units.total(count) } else { f64::INFINITY }
-            },
+            move |count| within(units.total(count), limit),
         )
     }
 }

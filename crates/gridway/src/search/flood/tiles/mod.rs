@@ -21,7 +21,7 @@ use self::layout::Layout;
 use self::store::Tiling;
 use self::worker::Worker;
 use super::units::Units;
-use super::{Flood, KEPT_BYTES};
+use super::{Flood, KEPT_BYTES, Next};
 use crate::cell::Shape;
 use crate::effort::Effort;
 use crate::moves::Prices;
@@ -32,14 +32,6 @@ use crate::{Buffer, Cell, Moves, Rect, Result, for_each_parallel};
 const SHARED_FROM: usize = 1 << 21;
 
 thread_local!(static SPARE_WORKERS: RefCell<Vec<Worker>> = const { RefCell::new(Vec::new()) });
-
-/// Why a search gave up.
-pub(super) enum Unfit {
-    /// Its totals outgrew the lanes.
-    Overflow,
-    /// Its ways wind too much for tiles to pay.
-    Winding,
-}
 
 /// What decides the steps.
 #[derive(Clone, Copy)]
@@ -138,7 +130,7 @@ impl<'a, L: Lane> Search<'a, L> {
         round: usize,
         effort: Effort,
         bound: impl Fn(&Self) -> f64,
-    ) -> Result<Option<Unfit>> {
+    ) -> Result<Option<Next>> {
         let all_tiles = self.job.tiling.columns * self.job.tiling.rows;
         let mut next_report = 1 << 14;
         while self.sum(Worker::waiting) > 0 {
@@ -146,10 +138,10 @@ impl<'a, L: Lane> Search<'a, L> {
             let (tiles, sweeps) =
                 (self.sum(|worker| worker.tiles), self.sum(|worker| worker.sweeps));
             if self.sum(|worker| worker.overflowed.into()) > 0 {
-                return Ok(Some(Unfit::Overflow));
+                return Ok(Some(Next::WiderLanes));
             }
             if sweeps > (tiles + 16) * L::PATIENCE {
-                return Ok(Some(Unfit::Winding));
+                return Ok(Some(Next::Queue));
             }
             if sweeps > next_report {
                 next_report = sweeps + (1 << 14);
@@ -208,7 +200,7 @@ pub(super) struct Tiles<'a, L: Lane> {
 pub(super) fn search<'a, L: Lane>(
     flood: &Flood<'a>,
     units: Units<L>,
-) -> Result<Result<Tiles<'a, L>, Unfit>> {
+) -> Result<Result<Tiles<'a, L>, Next>> {
     let terrain = flood.terrain;
     let job = Job {
         goals: Rect::around(flood.goals.iter().copied())
@@ -224,11 +216,11 @@ pub(super) fn search<'a, L: Lane>(
     }
     // Looking at the goals between rounds must cost less than a round.
     let round = if flood.goals.is_empty() { 64 } else { 1 + flood.goals.len() / 16 };
-    let unfit = search.run(round, flood.effort, |search| {
+    let advice = search.run(round, flood.effort, |search| {
         let counts = flood.goals.iter().map(|&goal| search.count(goal).to_f64());
         units.bound(flood, counts.fold(f64::INFINITY, f64::min))
     })?;
-    Ok(unfit.map_or(Ok(Tiles { search, units }), Err))
+    Ok(advice.map_or(Ok(Tiles { search, units }), Err))
 }
 
 /// See [`super::spread`].

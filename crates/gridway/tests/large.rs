@@ -1,0 +1,85 @@
+//! What only large grids bring out: threads, changes of kernel in mid-search, and progress.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use gridway::{Cell, Error, Grid, Moves};
+
+/// Large enough for a field to be shared among threads.
+const SIDE: usize = 1500;
+
+fn cluttered(cost: impl Fn(&mut fastrand::Rng) -> f64) -> (Grid, Vec<Cell>) {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut cell = |_| if random.u8(..5) == 0 { f64::INFINITY } else { cost(&mut random) };
+    let grid =
+        Grid::from_costs(SIDE, SIDE, &(0..SIDE * SIDE).map(&mut cell).collect::<Vec<_>>()).unwrap();
+    let cells = std::iter::repeat_with(|| Cell::new(random.usize(..SIDE), random.usize(..SIDE)));
+    let sources = cells.filter(|&cell| !grid.is_wall(cell)).take(20).collect();
+    (grid, sources)
+}
+
+#[test]
+fn threads_change_no_bit() {
+    let (whole, sources) = cluttered(|random| random.u8(1..=9).into());
+    let (fractional, other_sources) = cluttered(|random| 0.5 + random.f64());
+    for (grid, sources) in
+        [(whole, sources), (fractional.with_moves(Moves::EIGHT).unwrap(), other_sources)]
+    {
+        for max_cost in [None, Some(300.0)] {
+            let [one, all] = [Some(1), None].map(|threads| {
+                grid.query().threads(threads).max_cost(max_cost).field_from(&sources).unwrap()
+            });
+            assert!(one.costs().unwrap().iter().filter(|cost| cost.is_finite()).count() > 100_000);
+            assert!(one.costs() == all.costs());
+            assert!(one.owners() == all.owners());
+        }
+    }
+}
+
+/// A channel of cost 1 that snakes through ground of cost `dear`, row after row.
+#[test]
+fn a_winding_channel_is_followed_to_its_end() {
+    let side = 401;
+    let in_channel = |x: usize, y: usize| y.is_multiple_of(2) || x == [side - 1, 0][y / 2 % 2];
+    for dear in [2000.0, 1e7, 1e12, f64::INFINITY] {
+        let costs: Vec<_> = (0..side * side)
+            .map(|n| if in_channel(n % side, n / side) { 1.0 } else { dear })
+            .collect();
+        let field =
+            Grid::from_costs(side, side, &costs).unwrap().field_from(&[Cell::new(0, 0)]).unwrap();
+        for y in (0..side).step_by(2) {
+            for x in 0..side {
+                let along = y / 2 * (side + 1) + [x, side - 1 - x][y / 2 % 2];
+                assert_eq!(field.cost(Cell::new(x, y)), along as f64, "{x},{y} beside {dear}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_watcher_stops_a_field_and_the_next_is_right() {
+    let open = Grid::from_walls(SIDE, SIDE, &vec![false; SIDE * SIDE])
+        .unwrap()
+        .with_moves(Moves::EIGHT)
+        .unwrap();
+    let strip = Grid::from_walls(SIDE * SIDE, 1, &vec![false; SIDE * SIDE]).unwrap();
+    for grid in [open, strip] {
+        let calls = AtomicUsize::new(0);
+        let watcher = |done| {
+            assert!((0.0..=1.0).contains(&done));
+            if calls.fetch_add(1, Ordering::Relaxed) < 1 {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        let corner = [Cell::new(0, 0)];
+        assert_eq!(
+            grid.query().watch(&watcher).field_from(&corner).err(),
+            Some(Error::Interrupted)
+        );
+        assert_eq!(calls.into_inner(), 2);
+        let last = grid.width() - 1;
+        assert_eq!(grid.field_from(&[Cell::new(last, 0)]).unwrap().cost(corner[0]), last as f64);
+    }
+}
