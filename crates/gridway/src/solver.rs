@@ -2,10 +2,12 @@
 
 use crate::effort::Effort;
 use crate::prepared::Index;
+use crate::search::Ending;
 use crate::search::flood::Flood;
+use crate::search::jump::Jumps;
 use crate::terrain::Terrain;
 use crate::trace::Tracer;
-use crate::{Cell, Grid, Result, Route, Travel};
+use crate::{Cell, Corners, Grid, Moves, Result, Route, Travel};
 
 /// A route to find, between open cells of `terrain`.
 #[derive(Clone, Copy)]
@@ -39,19 +41,61 @@ impl Trip<'_> {
 
     /// Whether any route exists, whatever it costs.
     pub fn is_possible(&self) -> Result<bool> {
-        Ok(Self { limit: f64::INFINITY, ..*self }.cost()?.is_some())
+        let forbids = self.terrain.zones.as_ref().is_some_and(|zones| zones.forbid_any());
+        if !forbids && self.grid.wall_count() == 0 {
+            return Ok(true);
+        }
+        if !forbids && let Some(regions) = self.grid.caches.regions() {
+            return Ok(regions.connect(self.starts, self.goals));
+        }
+        let mut terrain = self.terrain.clone().counting_steps();
+        // Under the other rules, a diagonal step can be made as two straight ones.
+        if terrain.moves.corners != Corners::Squeeze {
+            terrain.moves = Moves::FOUR;
+        }
+        Ok(Trip { terrain: &terrain, limit: f64::INFINITY, ..*self }.search(None)?.is_some())
     }
 
     /// Finds the cost, and fills `points` with the ends and at least the turns.
     fn solve(&self, mut points: Option<&mut Vec<Cell>>) -> Result<Option<f64>> {
-        if let Some(answer) = self.index.and_then(|index| index.solve(self, points.as_deref_mut()))
-        {
-            return Ok(answer);
+        match self.index.and_then(|index| index.solve(self, points.as_deref_mut())) {
+            Some(answer) => Ok(answer),
+            None => self.search(points),
         }
-        self.flood(points)
     }
 
-    fn flood(&self, points: Option<&mut Vec<Cell>>) -> Result<Option<f64>> {
+    /// Solves the trip without an index. Which kernel finds a route depends only on the trip.
+    fn search(&self, mut points: Option<&mut Vec<Cell>>) -> Result<Option<f64>> {
+        let caches = &self.grid.caches;
+        if caches.regions().is_some_and(|regions| !regions.connect(self.starts, self.goals)) {
+            return Ok(None);
+        }
+        let ending = match self.jump(points.as_deref_mut())? {
+            Some(ending) => ending,
+            None => self.flood(points)?,
+        };
+        match ending {
+            Ending::Found(cost) => Ok((cost <= self.limit).then_some(cost)),
+            Ending::NoRoute { area } if self.limit == f64::INFINITY => {
+                caches.searched_in_vain(self.grid, area, self.effort).map(|()| None)
+            }
+            Ending::NoRoute { .. } => Ok(None),
+        }
+    }
+
+    /// Jumps from corner to corner, if all cells cost the same and that is faster than a flood.
+    fn jump(&self, points: Option<&mut Vec<Cell>>) -> Result<Option<Ending>> {
+        let Self { terrain, starts, goals, limit, effort, .. } = *self;
+        let price = terrain.summary.uniform().map(|cost| cost * terrain.cell_size);
+        let Some(price) = price.filter(|price| price.is_normal()) else { return Ok(None) };
+        let jumps = Jumps { terrain, starts, goals, price, limit, effort };
+        if !jumps.suit() {
+            return Ok(None);
+        }
+        self.grid.caches.with_jumper(terrain.shape, |jumper| jumps.run(jumper, points))
+    }
+
+    fn flood(&self, points: Option<&mut Vec<Cell>>) -> Result<Ending> {
         let flood = Flood {
             goals: self.goals,
             limit: self.limit,
@@ -63,7 +107,7 @@ impl Trip<'_> {
             let Some((goal, cost)) =
                 nearest.filter(|&(_, cost)| cost.is_finite() && cost <= self.limit)
             else {
-                return Ok(None);
+                return Ok(Ending::NoRoute { area: totals.area() });
             };
             if let Some(points) = points {
                 // Only free cells share a start's total of 0, and a plateau can be large.
@@ -82,7 +126,7 @@ impl Trip<'_> {
                 *points = totals.trace(&tracer, goal);
                 points.reverse();
             }
-            Ok(Some(cost))
+            Ok(Ending::Found(cost))
         })
     }
 }

@@ -1,0 +1,189 @@
+//! A* over jump points.
+
+use super::geometry::{Length, Point, STRAIGHT};
+use super::graph::Graph;
+use super::open::{NONE, Open, Visit};
+use super::scan::{Rules, Scan, Seen};
+use super::walls::Walls;
+use crate::effort::Effort;
+use crate::{Error, Result};
+
+/// The visits between two calls of the watcher.
+const REPORT_EVERY: usize = 1 << 14;
+
+/// How a search ended.
+pub(super) enum Outcome {
+    /// The length of the shortest route.
+    Found(Length),
+    /// There is no route within the limit.
+    Exhausted,
+    /// A shorter route may lie beyond the reach of the straight runs.
+    NeedsReach,
+    /// It met more jump points than it was allowed.
+    OverBudget,
+}
+
+/// One search. `G` is a slice of goals, or an array of one, which is faster.
+pub(super) struct Search<'a, 'w, G> {
+    pub walls: &'a mut Walls<'w>,
+    pub graph: &'a mut Graph,
+    pub open: &'a mut Open,
+    pub rules: Rules,
+    pub goals: G,
+    /// Only routes shorter than this are of interest.
+    pub ceiling: Length,
+}
+
+impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
+    /// Searches with at most `budget` visits. Fills `stops` with the route's cells from which it
+    /// looked on, and its goal, last first.
+    pub fn run(
+        mut self,
+        starts: &[Point],
+        budget: usize,
+        effort: Effort,
+        stops: Option<&mut Vec<Point>>,
+    ) -> Result<Outcome> {
+        self.open.begin(starts.iter().map(|&start| self.remaining(start)).min().unwrap_or(0));
+        for &start in starts {
+            self.open.push(loose(start, Point::ZERO, 0, NONE), self.remaining(start));
+        }
+        let outcome = self.visit_all(budget, effort, stops);
+        for visit in &self.open.visits {
+            if let Some(spot) = self.graph.spots.get_mut(visit.spot as usize) {
+                spot.length = Length::MAX;
+            }
+        }
+        outcome
+    }
+
+    fn visit_all(
+        &mut self,
+        budget: usize,
+        effort: Effort,
+        stops: Option<&mut Vec<Point>>,
+    ) -> Result<Outcome> {
+        let mut last_leg = None;
+        // A route that was missed, because a straight run was given up, is at least this long.
+        let mut horizon = Length::MAX;
+        let mut pause = budget.min(REPORT_EVERY);
+        while let Some(number) = self.open.pop(self.ceiling.min(horizon)) {
+            let visit = self.open.visits[number as usize];
+            let remaining = self.remaining(visit.at);
+            let estimate = visit.length + remaining;
+            if estimate >= self.ceiling || self.open.defer(number, estimate) {
+                continue;
+            }
+            let Some(seen) = self.look_on(number, visit)? else { continue };
+            if seen.cut_short {
+                let there_and_back = 2 * self.rules.reach() as Length * STRAIGHT;
+                horizon = horizon.min(visit.length + there_and_back.saturating_sub(remaining));
+            }
+            let goals = self.goals;
+            for &goal in goals.as_ref() {
+                if seen.bounds.contains(goal) && self.finish(visit, goal) {
+                    last_leg = Some((number, goal));
+                }
+            }
+            if self.open.visits.len() > pause {
+                if pause == budget {
+                    return Ok(Outcome::OverBudget);
+                }
+                effort.report(pause as f64 / budget as f64)?;
+                pause = budget.min(pause + REPORT_EVERY);
+                let refused = |_| Error::OutOfMemory { bytes: pause * size_of::<Visit>() };
+                self.open.visits.try_reserve(2 * REPORT_EVERY).map_err(refused)?;
+            }
+        }
+        if horizon < self.ceiling {
+            return Ok(Outcome::NeedsReach);
+        }
+        let Some((mut number, goal)) = last_leg else { return Ok(Outcome::Exhausted) };
+        if let Some(stops) = stops {
+            stops.push(goal);
+            while let Some(visit) = self.open.visits.get(number as usize) {
+                stops.push(visit.at);
+                number = visit.parent;
+            }
+        }
+        Ok(Outcome::Found(self.ceiling))
+    }
+
+    /// Queues what follows a visit, unless its cell has been reached by a shorter way.
+    #[inline(always)]
+    fn look_on(&mut self, number: u32, mut visit: Visit) -> Result<Option<Seen>> {
+        if visit.spot == NONE {
+            let heading = Point::from_code(visit.node);
+            if heading == Point::ZERO || self.rules.gait.sweeps(heading) {
+                return Ok(Some(self.scan_from_start(number, visit, heading)));
+            }
+            self.graph.reserve()?;
+            (visit.spot, visit.node) = self.graph.find(visit.at, heading, self.rules);
+            let spot = &mut self.graph.spots[visit.spot as usize];
+            if spot.length <= visit.length {
+                return Ok(None);
+            }
+            spot.length = visit.length;
+            self.open.visits[number as usize] = visit;
+        } else if self.graph.spots[visit.spot as usize].length < visit.length {
+            return Ok(None);
+        }
+        let node = self.graph.node(visit.node, visit.at, self.walls)?;
+        let (gait, goals) = (self.rules.gait, self.goals);
+        for edge in &self.graph.edges[node.edges()] {
+            let (spot, length) =
+                (&mut self.graph.spots[edge.spot as usize], visit.length + edge.length);
+            if length < spot.length {
+                spot.length = length;
+                let (at, spot, node) = (spot.at, edge.spot, edge.node);
+                let next = Visit { length, at, parent: number, spot, node, next: NONE };
+                self.open.push(next, length + gait.nearest(at, goals.as_ref()));
+            }
+        }
+        Ok(Some(node.seen))
+    }
+
+    /// Scans from a start, or continues one of its sweeps. Other searches will start elsewhere, so
+    /// this is not remembered.
+    #[inline(never)]
+    fn scan_from_start(&mut self, number: u32, visit: Visit, heading: Point) -> Seen {
+        let (gait, goals) = (self.rules.gait, self.goals);
+        let mut scan = Scan {
+            walls: self.walls,
+            rules: self.rules,
+            found: |at: Point, heading| {
+                let length = visit.length + gait.distance(at - visit.at);
+                let estimate = length + gait.nearest(at, goals.as_ref());
+                self.open.push(loose(at, heading, length, number), estimate);
+            },
+            seen: Seen::only(visit.at),
+        };
+        scan.onwards(visit.at, heading);
+        scan.seen
+    }
+
+    /// Lowers the ceiling if two legs lead from a visit to `goal`, and that is the best route yet.
+    #[inline(never)]
+    fn finish(&mut self, visit: Visit, goal: Point) -> bool {
+        let (gait, offset) = (self.rules.gait, goal - visit.at);
+        let (first, length) = (gait.first_leg(offset), visit.length + gait.distance(offset));
+        let is_best = length < self.ceiling
+            && self.walls.is_clear(visit.at, first)
+            && self.walls.is_clear(visit.at + first, offset - first);
+        if is_best {
+            self.ceiling = length;
+        }
+        is_best
+    }
+
+    #[inline(always)]
+    fn remaining(&self, from: Point) -> Length {
+        self.rules.gait.nearest(from, self.goals.as_ref())
+    }
+}
+
+/// A visit that is looked up in the graph only if the search gets to it.
+#[inline(always)]
+fn loose(at: Point, heading: Point, length: Length, parent: u32) -> Visit {
+    Visit { length, at, parent, spot: NONE, node: heading.code(), next: NONE }
+}

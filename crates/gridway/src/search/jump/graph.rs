@@ -1,0 +1,150 @@
+//! Remembers what the scans from jump points found, so that each is made only once.
+//!
+//! A search sees the same edges in the same order whether they are new or remembered.
+
+use rustc_hash::FxHashMap;
+
+use super::geometry::{Length, Point};
+use super::scan::{LONGEST_SWEEP, Rules, Scan, Seen};
+use super::tiles::Epoch;
+use super::walls::Walls;
+use crate::{Error, Result};
+
+/// The most edges that one scan can find: two for each step of two sweeps, and three straight ones.
+const MOST_EDGES: usize = 4 * LONGEST_SWEEP as usize + 3;
+
+/// A cell where a search has stopped.
+pub(super) struct Spot {
+    pub at: Point,
+    /// The shortest way here in the present search. Between searches it is `Length::MAX`.
+    pub length: Length,
+}
+
+/// A spot as reached along one heading, and scanned under one set of rules.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub seen: Seen,
+    first_edge: u32,
+    edge_count: u16,
+    heading: u8,
+    rules: Rules,
+    /// When its edges were last known to be right; 0 before its first scan.
+    epoch: Epoch,
+    /// Another node of the same spot, or `NONE`.
+    sibling: u32,
+}
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub length: Length,
+    pub spot: u32,
+    pub node: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Graph {
+    pub spots: Vec<Spot>,
+    pub edges: Vec<Edge>,
+    nodes: Vec<Node>,
+    /// The spot at each point, and its newest node.
+    by_point: FxHashMap<Point, (u32, u32)>,
+    /// Edges that belong to no node any more.
+    discarded: usize,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn edges(&self) -> std::ops::Range<usize> {
+        self.first_edge as usize..self.first_edge as usize + usize::from(self.edge_count)
+    }
+}
+
+impl Graph {
+    /// Forgets everything once it is very large, or edits have made most of it useless.
+    pub fn trim(&mut self) {
+        if self.edges.len() > 1 << 22 || self.discarded > self.edges.len() / 2 + 1024 {
+            self.spots.clear();
+            self.edges.clear();
+            self.nodes.clear();
+            self.by_point.clear();
+            self.discarded = 0;
+        }
+    }
+
+    /// Makes room for what one scan can add.
+    pub fn reserve(&mut self) -> Result<()> {
+        let granted = self.spots.try_reserve(MOST_EDGES).is_ok()
+            && self.edges.try_reserve(MOST_EDGES).is_ok()
+            && self.nodes.try_reserve(MOST_EDGES).is_ok()
+            && self.by_point.try_reserve(MOST_EDGES).is_ok();
+        if granted {
+            Ok(())
+        } else {
+            Err(Error::OutOfMemory { bytes: size_of_val(&self.nodes[..]) })
+        }
+    }
+
+    /// The spot at `at` and its node for `heading`, which are added if they are new.
+    pub fn find(&mut self, at: Point, heading: Point, rules: Rules) -> (u32, u32) {
+        let (spot, newest) = self.by_point.entry(at).or_insert_with(|| {
+            self.spots.push(Spot { at, length: Length::MAX });
+            (self.spots.len() as u32 - 1, NONE)
+        });
+        let heading = heading.code() as u8;
+        let mut number = *newest;
+        while let Some(node) = self.nodes.get(number as usize) {
+            if node.heading == heading && node.rules == rules {
+                return (*spot, number);
+            }
+            number = node.sibling;
+        }
+        let sibling = std::mem::replace(newest, self.nodes.len() as u32);
+        let seen = Seen::only(at);
+        self.nodes.push(Node {
+            seen,
+            first_edge: 0,
+            edge_count: 0,
+            heading,
+            rules,
+            epoch: 0,
+            sibling,
+        });
+        (*spot, *newest)
+    }
+
+    /// The node of this number, which lies at `at`, with edges that are right for `walls`.
+    #[inline(always)]
+    pub fn node(&mut self, number: u32, at: Point, walls: &mut Walls) -> Result<Node> {
+        if self.nodes[number as usize].epoch != walls.epoch() {
+            self.update(number as usize, at, walls)?;
+        }
+        Ok(self.nodes[number as usize])
+    }
+
+    #[inline(never)]
+    fn update(&mut self, number: usize, at: Point, walls: &mut Walls) -> Result<()> {
+        let mut node = self.nodes[number];
+        if node.epoch == 0 || walls.changed_since(node.epoch, &node.seen.bounds) {
+            self.reserve()?;
+            self.discarded += node.edges().len();
+            let (rules, first_edge) = (node.rules, self.edges.len());
+            let mut scan = Scan {
+                walls,
+                rules,
+                found: |to: Point, heading| {
+                    let (spot, node) = self.find(to, heading, rules);
+                    self.edges.push(Edge { length: rules.gait.distance(to - at), spot, node });
+                },
+                seen: Seen::only(at),
+            };
+            scan.onwards(at, Point::from_code(node.heading.into()));
+            node.seen = scan.seen;
+            node.first_edge = first_edge as u32;
+            node.edge_count = (self.edges.len() - first_edge) as u16;
+        }
+        self.nodes[number] = Node { epoch: walls.epoch(), ..node };
+        Ok(())
+    }
+}

@@ -1,0 +1,194 @@
+//! Routes where every open cell costs the same, by jumping from one corner of a wall to the next.
+//!
+//! [`tiles`] holds the cells as bits, [`walls`] follows lines through them, [`scan`] finds jump
+//! points, [`graph`] remembers what was found, and [`astar`] searches it. What is remembered
+//! changes only the time, never the route.
+
+mod astar;
+mod geometry;
+mod graph;
+mod open;
+mod scan;
+mod straighten;
+mod tiles;
+mod walls;
+
+use std::f64::consts::SQRT_2;
+
+use astar::{Outcome, Search};
+use geometry::{Gait, Length, Point, STRAIGHT, in_cells};
+use graph::Graph;
+use open::Open;
+use scan::Rules;
+use straighten::{single_turn, straighten};
+use tiles::Tiles;
+use walls::Walls;
+
+use super::Ending;
+use crate::cell::Shape;
+use crate::effort::Effort;
+use crate::terrain::Terrain;
+use crate::{Cell, Corners, Rect, Result};
+
+/// The most goals. Each estimate looks at all of them, so with more a flood is faster.
+const MOST_GOALS: usize = 16;
+/// The most starts. Their first scans overlap, so with more a flood is faster.
+const MOST_STARTS: usize = 64;
+
+/// Straight runs first reach two to this power steps, and as many times further on each new attempt.
+const RANGE_STEP: u8 = 5;
+
+thread_local! {
+    static OPEN: std::cell::Cell<Option<Box<Open>>> = const { std::cell::Cell::new(None) };
+}
+
+/// A route to find between open cells.
+pub(crate) struct Jumps<'a> {
+    pub terrain: &'a Terrain<'a>,
+    pub starts: &'a [Cell],
+    pub goals: &'a [Cell],
+    /// What a straight step costs.
+    pub price: f64,
+    /// Dearer routes need not be found.
+    pub limit: f64,
+    pub effort: Effort<'a>,
+}
+
+/// What one thread has learnt of a grid's walls.
+pub(crate) struct Jumper {
+    tiles: Tiles,
+    graph: Graph,
+}
+
+impl Jumper {
+    pub fn new(shape: Shape) -> Result<Self> {
+        Ok(Self { tiles: Tiles::new(shape)?, graph: Graph::default() })
+    }
+
+    /// Whether it can serve another search.
+    pub fn is_sound(&self) -> bool {
+        self.tiles.is_sound()
+    }
+
+    /// Notes that the cells of `area`, which is not empty, may have changed.
+    pub fn edited(&mut self, area: &Rect) {
+        self.tiles.edited(area);
+    }
+}
+
+impl Jumps<'_> {
+    /// Whether the moves allow jumping, and the grid and the endpoints make it worth trying.
+    pub fn suit(&self) -> bool {
+        let Terrain { shape, moves, .. } = self.terrain;
+        let (starts, goals) = (self.starts.len(), self.goals.len());
+        (!moves.has_diagonals() || (moves.corners == Corners::Avoid && moves.diagonal == SQRT_2))
+            && shape.width.min(shape.height) >= 16
+            && shape.cells() >= 1024
+            && starts.min(goals) <= MOST_GOALS
+            && starts.max(goals) <= MOST_STARTS
+    }
+
+    /// Searches, and fills `points` with the route's ends and turns. Gives `None` where the walls
+    /// have so many corners that a flood is faster.
+    pub fn run(
+        &self,
+        jumper: &mut Jumper,
+        mut points: Option<&mut Vec<Cell>>,
+    ) -> Result<Option<Ending>> {
+        jumper.graph.trim();
+        let (walls, graph) = (&mut Walls::new(&mut jumper.tiles, self.terrain), &mut jumper.graph);
+        let ending = if let (&[start], &[goal]) = (self.starts, self.goals) {
+            self.between(&[start.into()], [goal.into()], walls, graph, points)
+        } else {
+            // A way back is as long as the way there, and goals are dearer than starts.
+            let backwards = self.goals.len() > self.starts.len();
+            let mut ends = [self.starts, self.goals]
+                .map(|cells| cells.iter().map(|&cell| cell.into()).collect::<Vec<Point>>());
+            ends.rotate_left(backwards.into());
+            let ending = self.between(&ends[0], &ends[1][..], walls, graph, points.as_deref_mut());
+            points.filter(|_| backwards).into_iter().for_each(|points| points.reverse());
+            ending
+        };
+        jumper.tiles.check().and(ending)
+    }
+
+    fn between<G: AsRef<[Point]> + Copy>(
+        &self,
+        starts: &[Point],
+        goals: G,
+        walls: &mut Walls,
+        graph: &mut Graph,
+        points: Option<&mut Vec<Cell>>,
+    ) -> Result<Option<Ending>> {
+        let gait = Gait { diagonals: self.terrain.moves.has_diagonals() };
+        // One step more keeps rounding from losing a route that costs just the limit.
+        let ceiling = ((self.limit / self.price + 1.0) * STRAIGHT as f64) as Length;
+        let pairs = starts.iter().flat_map(|&start| {
+            let nearest = goals.as_ref().iter().min_by_key(|&&goal| gait.distance(goal - start));
+            nearest.map(|&goal| (gait.distance(goal - start), start, goal))
+        });
+        let nearest = pairs.min_by_key(|pair| pair.0).filter(|pair| pair.0 < ceiling);
+        let Some((least, start, goal)) = nearest else {
+            return Ok(Some(Ending::NoRoute { area: 0 }));
+        };
+        if let Some(turn) = single_turn(walls, gait, start, goal) {
+            points
+                .into_iter()
+                .for_each(|points| points.extend([start, turn, goal].map(Point::cell)));
+            return Ok(Some(self.found(least)));
+        }
+
+        let span = (least / STRAIGHT) as usize;
+        let budget = self.budget(walls, start, goal, span);
+        if budget == 0 {
+            return Ok(None);
+        }
+        // Short runs keep a short route from scanning a large open map, and a small map needs no limit.
+        let side = self.terrain.shape.width.max(self.terrain.shape.height);
+        let mut range = if side <= 128 { 2 * RANGE_STEP } else { RANGE_STEP };
+        while 1 << range < side.min(2 * span) {
+            range += RANGE_STEP;
+        }
+        let mut open = OPEN.take().unwrap_or_else(Open::new);
+        let mut stops = points.is_some().then(|| Vec::with_capacity(64));
+        let ending = loop {
+            let rules = Rules { gait, range };
+            let search = Search { walls, graph, open: &mut open, rules, goals, ceiling };
+            match search.run(starts, budget, self.effort, stops.as_mut())? {
+                Outcome::Found(length) => break Some(self.found(length)),
+                Outcome::Exhausted => break Some(Ending::NoRoute { area: 64 * open.visits.len() }),
+                Outcome::OverBudget => break None,
+                Outcome::NeedsReach => range += RANGE_STEP,
+            }
+        };
+        OPEN.set(Some(open));
+        if let (Some(Ending::Found(_)), Some(points), Some(stops)) = (&ending, points, stops) {
+            straighten(walls, gait, &stops, points);
+        }
+        Ok(ending)
+    }
+
+    fn found(&self, length: Length) -> Ending {
+        Ending::Found(in_cells(length) * self.price)
+    }
+
+    /// How many visits to try before leaving the route to a flood.
+    ///
+    /// This looks only at the walls between the ends, so that it is the same for the same query.
+    fn budget(&self, walls: &mut Walls, start: Point, goal: Point, span: usize) -> usize {
+        let (mut open_cells, mut corners) = (0, 0);
+        let (samples, offset) = ((span as i32 / 64).min(3) + 1, goal - start);
+        for sample in 0..=samples {
+            let along = Point::new(offset.x * sample / samples, offset.y * sample / samples);
+            let census = walls.census(start + along);
+            (open_cells, corners) = (open_cells + census.0, corners + census.1);
+        }
+        // Where a corner comes with fewer cells than this, flooding the cells is cheaper.
+        let cells_a_corner = if self.terrain.moves.has_diagonals() { 4 } else { 12 };
+        match (open_cells < cells_a_corner * corners, span) {
+            (false, _) => (1024 + self.terrain.shape.cells() / (2 * cells_a_corner)).min(1 << 21),
+            (true, ..24) => 128,
+            (true, _) => 0,
+        }
+    }
+}
