@@ -2,16 +2,6 @@
 
 from typing import Literal
 
-_Reason = Literal[
-    "start_blocked",
-    "goal_blocked",
-    "start_in_hazard",
-    "goal_in_hazard",
-    "over_budget",
-    "walled_off",
-    "hazards_block",
-]
-
 
 class NoRoute(Exception):
     """The question was sound, and there is no way.
@@ -23,7 +13,20 @@ class NoRoute(Exception):
 
     __module__ = "gridway"
 
-    def __init__(self, message: str, reason: _Reason, cell: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        reason: Literal[
+            "start_blocked",
+            "goal_blocked",
+            "start_in_hazard",
+            "goal_in_hazard",
+            "over_budget",
+            "walled_off",
+            "hazards_block",
+        ],
+        cell: tuple[int, int] | None = None,
+    ) -> None:
         super().__init__(message, reason, cell)
         self.reason = reason
         self.cell = cell

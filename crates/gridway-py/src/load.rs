@@ -19,7 +19,7 @@ use crate::search::interruptible;
     path, points, /, *, format=None, legend=None, zero=None, nodata=None, invert=false,
     unknown=None, planar=false, ragged=None, spaces=None, moves=None, corners=None, diagonal=None,
     step_cost=None, cell_size=None, origin=None, yaw=None
-))]
+), text_signature = "(path, points, /, **overrides)")]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 pub fn read_map<'py>(
     py: Python<'py>,
