@@ -12,8 +12,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use builder::checked_cost;
 pub use builder::{CostValue, GridBuilder, Zero};
 pub(crate) use number::{Number, is_whole};
-pub(crate) use window::Window;
-use window::convert_run;
+pub(crate) use window::{Window, convert_run};
 
 use crate::cell::Shape;
 use crate::simd::prefetch;

@@ -43,7 +43,7 @@ impl<F: Fn(usize) -> usize> Window<F> {
 
 /// Fills `out` from the first of `values`.
 #[inline(always)]
-pub(super) fn convert_run<A: Copy, T>(values: &[A], out: &mut [T], convert: impl Fn(A) -> T) {
+pub(crate) fn convert_run<A: Copy, T>(values: &[A], out: &mut [T], convert: impl Fn(A) -> T) {
     let values = &values[..out.len()];
     for n in 0..out.len() {
         out[n] = convert(values[n]);

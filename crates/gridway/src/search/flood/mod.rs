@@ -5,6 +5,7 @@ mod tiles;
 mod tiny;
 mod units;
 
+use self::tiles::Tiles;
 use self::units::Units;
 use crate::effort::Effort;
 use crate::terrain::Terrain;
@@ -80,26 +81,27 @@ impl<'a> Flood<'a> {
             return read(&mut board);
         }
         let mut next = if suits_tiles(self.terrain) { Next::WiderLanes } else { Next::Queue };
+        let mut narrow = None;
         if next == Next::WiderLanes
             && let Some(units) = Units::<u16>::whole(self)
         {
-            match tiles::search(self, units)? {
-                Ok(mut tiles) => return read(&mut tiles),
-                Err(advice) => next = advice,
-            }
+            let mut tiles = Tiles::new(self, units)?;
+            let Some(advice) = tiles.run(self)? else { return read(&mut tiles) };
+            (next, narrow) = (advice, (advice == Next::WiderLanes).then_some(tiles));
         }
         if next == Next::WiderLanes
             && let Some(units) = Units::<u32>::whole(self)
         {
-            match tiles::search(self, units)? {
-                Ok(mut tiles) => return read(&mut tiles),
-                Err(advice) => next = advice,
-            }
+            let mut tiles = Tiles::new(self, units)?;
+            narrow.map_or(Ok(()), |narrow| tiles.adopt(narrow))?;
+            let Some(advice) = tiles.run(self)? else { return read(&mut tiles) };
+            next = advice;
         }
-        if next == Next::WiderLanes
-            && let Ok(mut tiles) = tiles::search(self, Units::plain(self))?
-        {
-            return read(&mut tiles);
+        if next == Next::WiderLanes {
+            let mut tiles = Tiles::new(self, Units::plain(self))?;
+            if tiles.run(self)?.is_none() {
+                return read(&mut tiles);
+            }
         }
         let costs_are_bytes = self.terrain.summary.most < f64::from(u8::MAX);
         match Units::<u32>::whole(self)

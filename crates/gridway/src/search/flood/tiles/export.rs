@@ -6,6 +6,7 @@ use fearless_simd::{Simd, dispatch};
 use super::layout::{Lane, Layout};
 use super::store::{Band, Tile, Tiling};
 use super::{Search, Tiles};
+use crate::costs::convert_run;
 use crate::effort::Effort;
 use crate::search::flood::{Totals, within};
 use crate::{Buffer, Cell, Result, for_each_parallel};
@@ -24,19 +25,13 @@ impl<L: Lane> Totals for Tiles<'_, L> {
     }
 
     fn for_each_run(&self, visit: &mut dyn FnMut(usize, &[f64])) {
-        let Search { job, workers, team } = &self.search;
-        let bands = workers[..*team]
-            .iter()
-            .flat_map(|worker| worker.used_bands.iter().map(|&band| &worker.bands[band]));
-        let (mut rows, mut run) = (Rows::new(1), [0.0; 32]);
-        for (band, tile) in
-            bands.flat_map(|band| band.states.iter().map(move |state| (band, state.tile)))
-        {
+        let (job, mut rows, mut run) = (&self.search.job, Rows::new(1), [0.0; 32]);
+        for (tile, totals) in self.search.tiles() {
             let cells = job.tiling.own_cells(tile);
             dispatch!(job.level, simd => {
-                rows.put(Layout::new(simd), 0, band.totals(tile));
+                rows.put(Layout::new(simd), 0, Some(totals));
                 for (n, y) in cells.y.clone().enumerate() {
-                    run.iter_mut().zip(&rows.row(n)[..L::SIDE]).for_each(|(total, &count)| *total = self.units.total(count));
+                    convert_run(rows.row(n), &mut run[..L::SIDE], |count| self.units.total(count));
                     visit(job.tiling.shape.index(Cell::new(cells.x.start, y)), &run[..cells.x.len()]);
                 }
             });
@@ -100,7 +95,7 @@ fn write_band<S: Simd, L: Lane, T>(
     band: &Band,
     tile_rows: std::ops::Range<usize>,
     out: &mut [T],
-    convert: impl Fn(L) -> T,
+    convert: impl Fn(L) -> T + Copy,
 ) {
     let (mut rows, top) =
         (Rows::new(STRETCH.min(tiling.columns)), tile_rows.start * Tiling::<L>::PITCH);
@@ -114,23 +109,21 @@ fn write_band<S: Simd, L: Lane, T>(
             for (n, y) in last.y.enumerate() {
                 let out = &mut out[(y - top) * tiling.shape.width..]
                     [first * Tiling::<L>::PITCH..last.x.end];
-                for (out, &value) in out.iter_mut().zip(rows.row(n)) {
-                    *out = convert(value);
-                }
+                convert_run(rows.row(n), out, convert);
             }
         }
     }
 }
 
 /// A few tiles side by side, as plain rows.
-struct Rows<L> {
+pub(super) struct Rows<L> {
     cells: Vec<L>,
     width: usize,
     tile: Vec<L>,
 }
 
 impl<L: Lane> Rows<L> {
-    fn new(tiles: usize) -> Self {
+    pub fn new(tiles: usize) -> Self {
         let width = tiles * L::SIDE;
         Self {
             cells: vec![L::default(); width * L::SIDE],
@@ -141,7 +134,7 @@ impl<L: Lane> Rows<L> {
 
     /// Puts a tile in place `n`, over the last column of the one before.
     #[inline(always)]
-    fn put<S: Simd>(&mut self, layout: Layout<S, L>, n: usize, totals: Option<&[L]>) {
+    pub fn put<S: Simd>(&mut self, layout: Layout<S, L>, n: usize, totals: Option<&[L]>) {
         let tile = &mut self.tile[..Layout::<S, L>::CELLS];
         match totals {
             Some(totals) => layout.unshuffle(totals, tile),
@@ -154,7 +147,7 @@ impl<L: Lane> Rows<L> {
     }
 
     #[inline(always)]
-    fn row(&self, y: usize) -> &[L] {
+    pub fn row(&self, y: usize) -> &[L] {
         &self.cells[y * self.width..][..self.width]
     }
 }

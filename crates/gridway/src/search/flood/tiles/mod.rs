@@ -16,13 +16,15 @@ use std::sync::Mutex;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use self::export::Rows;
 use self::layout::Lane;
 use self::layout::Layout;
-use self::store::Tiling;
+use self::store::{Tile, Tiling};
 use self::worker::Worker;
 use super::units::Units;
 use super::{Flood, KEPT_BYTES, Next};
 use crate::cell::Shape;
+use crate::costs::{Number, convert_run};
 use crate::effort::Effort;
 use crate::moves::Prices;
 use crate::terrain::Terrain;
@@ -31,7 +33,7 @@ use crate::{Buffer, Cell, Moves, Rect, Result, for_each_parallel};
 /// A search of a whole grid is shared among threads from this many cells on.
 const SHARED_FROM: usize = 1 << 21;
 
-thread_local!(static SPARE_WORKERS: RefCell<Vec<Worker>> = const { RefCell::new(Vec::new()) });
+thread_local!(static SPARE_WORKERS: RefCell<Vec<Vec<Worker>>> = const { RefCell::new(Vec::new()) });
 
 /// What decides the steps.
 #[derive(Clone, Copy)]
@@ -65,7 +67,7 @@ impl<'a, L: Lane> Job<'a, L> {
         Self { level, tiling, ground, moves, goals: None, floor: 0.0, ceiling: L::FAR }
     }
 
-    /// The key for a tile in which some of a line of `cells` were lowered, to `least` or more.
+    /// The key for a tile in which some of `cells` were lowered, to `least` or more.
     /// No way through them costs less.
     #[inline(always)]
     fn priority(&self, least: L, cells: &Rect) -> f64 {
@@ -90,9 +92,10 @@ struct Search<'a, L: Lane> {
 impl<'a, L: Lane> Search<'a, L> {
     fn new(job: Job<'a, L>, team: usize) -> Result<Self> {
         let team = team.min(job.tiling.bands());
-        let mut search =
-            Self { job, workers: SPARE_WORKERS.try_with(RefCell::take).unwrap_or_default(), team };
-        search.workers.resize_with(team.max(search.workers.len()), Worker::default);
+        let spare = || SPARE_WORKERS.try_with(|spare| spare.borrow_mut().pop()).ok().flatten();
+        let mut workers = spare().unwrap_or_default();
+        workers.resize_with(team.max(workers.len()), Worker::default);
+        let mut search = Self { job, workers, team };
         for (rank, worker) in search.workers[..team].iter_mut().enumerate() {
             worker.start(&search.job, (rank, team))?;
         }
@@ -100,12 +103,12 @@ impl<'a, L: Lane> Search<'a, L> {
     }
 
     #[inline(always)]
-    fn rank_of(&self, tile: store::Tile) -> usize {
+    fn rank_of(&self, tile: Tile) -> usize {
         if self.team == 1 { 0 } else { Tiling::<L>::band(tile) % self.team }
     }
 
     #[inline(always)]
-    fn totals(&self, tile: store::Tile) -> Option<&[L]> {
+    fn totals(&self, tile: Tile) -> Option<&[L]> {
         self.workers[self.rank_of(tile)].bands[Tiling::<L>::band(tile)].totals(tile)
     }
 
@@ -113,6 +116,16 @@ impl<'a, L: Lane> Search<'a, L> {
     fn count(&self, cell: Cell) -> L {
         let (tile, place) = self.job.tiling.locate(cell);
         self.totals(tile).map_or(L::FAR, |totals| totals[place])
+    }
+
+    /// The tiles that were touched, with their totals.
+    fn tiles(&self) -> impl Iterator<Item = (Tile, &[L])> {
+        let bands = self.workers[..self.team]
+            .iter()
+            .flat_map(|worker| worker.used_bands.iter().map(|&band| &worker.bands[band]));
+        bands.flat_map(|band| {
+            band.states.iter().filter_map(|state| Some((state.tile, band.totals(state.tile)?)))
+        })
     }
 
     fn sum(&self, of: impl Fn(&Worker) -> usize) -> usize {
@@ -185,8 +198,8 @@ impl<L: Lane> Drop for Search<'_, L> {
     fn drop(&mut self) {
         if !self.is_too_large_to_keep() && !std::thread::panicking() {
             self.workers.iter_mut().for_each(Worker::finish::<L>);
-            let _ =
-                SPARE_WORKERS.try_with(|spare| spare.replace(std::mem::take(&mut self.workers)));
+            let _ = SPARE_WORKERS
+                .try_with(|spare| spare.borrow_mut().push(std::mem::take(&mut self.workers)));
         }
     }
 }
@@ -197,30 +210,52 @@ pub(super) struct Tiles<'a, L: Lane> {
     units: Units<L>,
 }
 
-pub(super) fn search<'a, L: Lane>(
-    flood: &Flood<'a>,
-    units: Units<L>,
-) -> Result<Result<Tiles<'a, L>, Next>> {
-    let terrain = flood.terrain;
-    let job = Job {
-        goals: Rect::around(flood.goals.iter().copied())
-            .map(|goals| (goals, units.least_step(flood))),
-        floor: units.count(flood.least_offset()),
-        ceiling: units.ceiling,
-        ..Job::new(terrain.shape, terrain.moves, Ground::Costs(terrain, units.prices))
-    };
-    let shared = flood.goals.is_empty() && terrain.shape.cells() >= SHARED_FROM;
-    let mut search = Search::new(job, if shared { flood.effort.thread_count() } else { 1 })?;
-    for (cell, offset) in flood.seeds() {
-        search.seed(cell, L::from_f64(units.count(offset)))?;
+impl<'a, L: Lane> Tiles<'a, L> {
+    /// Seeds a search.
+    pub fn new(flood: &Flood<'a>, units: Units<L>) -> Result<Self> {
+        let terrain = flood.terrain;
+        let job = Job {
+            goals: Rect::around(flood.goals.iter().copied())
+                .map(|goals| (goals, units.least_step(flood))),
+            floor: units.count(flood.least_offset()),
+            ceiling: units.ceiling,
+            ..Job::new(terrain.shape, terrain.moves, Ground::Costs(terrain, units.prices))
+        };
+        let shared = flood.goals.is_empty() && terrain.shape.cells() >= SHARED_FROM;
+        let mut search = Search::new(job, if shared { flood.effort.thread_count() } else { 1 })?;
+        for (cell, offset) in flood.seeds() {
+            search.seed(cell, L::from_f64(units.count(offset)))?;
+        }
+        Ok(Self { search, units })
     }
-    // Looking at the goals between rounds must cost less than a round.
-    let round = if flood.goals.is_empty() { 64 } else { 1 + flood.goals.len() / 16 };
-    let advice = search.run(round, flood.effort, |search| {
-        let counts = flood.goals.iter().map(|&goal| search.count(goal).to_f64());
-        units.bound(flood, counts.fold(f64::INFINITY, f64::min))
-    })?;
-    Ok(advice.map_or(Ok(Tiles { search, units }), Err))
+
+    /// Searches to the end, or gives up and says what to try instead.
+    pub fn run(&mut self, flood: &Flood) -> Result<Option<Next>> {
+        // Looking at the goals between rounds must cost less than a round.
+        let round = if flood.goals.is_empty() { 64 } else { 1 + flood.goals.len() / 16 };
+        self.search.run(round, flood.effort, |search| {
+            let counts = flood.goals.iter().map(|&goal| search.count(goal).to_f64());
+            self.units.bound(flood, counts.fold(f64::INFINITY, f64::min))
+        })
+    }
+}
+
+impl Tiles<'_, u32> {
+    /// Takes over the totals of a search that outgrew its lanes, so that little work is done again.
+    pub fn adopt(&mut self, narrow: Tiles<u16>) -> Result<()> {
+        let mut rows = Rows::new(1);
+        for (tile, totals) in narrow.search.tiles() {
+            let rank = self.search.rank_of(tile);
+            let Search { job, workers, .. } = &mut self.search;
+            dispatch!(job.level, simd => {
+                rows.put(Layout::new(simd), 0, Some(totals));
+                workers[rank].overwrite(Layout::new(simd), job, tile, #[inline(always)] |y, row| {
+                    convert_run(rows.row(y), row, |count| if count == u16::FAR { u32::FAR } else { count.into() });
+                })
+            })?;
+        }
+        Ok(())
+    }
 }
 
 /// See [`super::spread`].

@@ -83,6 +83,27 @@ impl Worker {
         Ok(())
     }
 
+    /// Replaces the totals of `tile` by what `fill` writes into each row, and wakes it.
+    #[inline(always)]
+    pub fn overwrite<S: Simd, L: Lane>(
+        &mut self,
+        layout: Layout<S, L>,
+        job: &Job<L>,
+        tile: Tile,
+        fill: impl Fn(usize, &mut [L]),
+    ) -> Result<()> {
+        let totals = self.touch(job, tile)?.1;
+        for y in 0..L::SIDE {
+            fill(y, &mut totals[Layout::<S, L>::plain_row(y)..][..L::SIDE]);
+        }
+        layout.shuffle(totals);
+        let mut least = layout.far();
+        for vector in 0..Layout::<S, L>::VECTORS {
+            least = least.min(layout.get(totals, vector));
+        }
+        self.wake(job, tile, job.priority(least.reduce_min(), &job.tiling.cells(tile)), 0)
+    }
+
     /// Reads its letters, then visits up to `visits` tiles through which a way may cost at most `bound`.
     #[inline(always)]
     pub fn work<S: Simd, L: Lane>(
