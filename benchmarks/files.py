@@ -1,6 +1,6 @@
 """Times each reader and writer beside NumPy, Pillow and OpenCV, on one core.
 
-    python benchmarks/files.py [--sizes 128 2048] [--command target/release/gridway] [FILTER ...]
+    python benchmarks/files.py [FILTER ...] [--sizes 128 2048] [--command target/release/gridway]
 
 A reader's time runs from the path to a checked grid, a peer's only to an array of numbers or walls.
 Writers exist only in the command, so theirs is that of `gridway field -o FILE`, run in this

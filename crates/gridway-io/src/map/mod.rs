@@ -31,7 +31,7 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Map> {
 }
 
 /// A grid, and what else its file showed.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Map {
     /// The cells, with the format's moves and frame.
     pub grid: Grid,
@@ -88,7 +88,7 @@ impl Map {
             symbols
                 .code(symbol)
                 .into_iter()
-                .flat_map(|code| memchr::memchr_iter(code, &symbols.codes))
+                .flat_map(|code| memchr::memchr_iter(code, symbols.codes()))
         };
         let (mut cells, width) = (Vec::new(), self.grid.width());
         reserve(&mut cells, places().count())?;
@@ -102,7 +102,7 @@ impl Map {
     /// The symbol at `cell`, on a text or Moving AI map.
     pub fn symbol_at(&self, cell: Cell) -> Option<char> {
         let symbols = self.symbols.as_ref().filter(|_| self.grid.contains(cell))?;
-        symbols.symbol(*symbols.codes.get(cell.y * self.grid.width() + cell.x)?)
+        symbols.symbol(*symbols.codes().get(cell.y * self.grid.width() + cell.x)?)
     }
 
     /// The picture that a ROS map's YAML named.

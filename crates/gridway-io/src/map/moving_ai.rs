@@ -35,8 +35,7 @@ pub(super) fn read(input: &mut Input, options: &LoadOptions) -> Result<(Grid, Sy
     };
     check_size(width, height, bytes)?;
 
-    let mut symbols = Symbols::default();
-    reserve(&mut symbols.codes, width * height)?;
+    let mut symbols = Symbols::for_file(bytes)?;
     // Each row from which blank lines have shifted the numbering, and its line.
     let mut shifts: Vec<(usize, usize)> = Vec::new();
     let line_of = |shifts: &[(usize, usize)], y: usize| {
@@ -44,7 +43,7 @@ pub(super) fn read(input: &mut Input, options: &LoadOptions) -> Result<(Grid, Sy
     };
     let mut rows = 0;
     while let Some((number, line)) = lines.next_line()? {
-        let found = symbols.append(line.trim_ascii()).map_err(|error| error.on_line(number))?;
+        let found = symbols.append(line.trim_ascii()).map_err(|error| error.on_line(number))?.len();
         if found == 0 {
             continue;
         }

@@ -1,18 +1,21 @@
 //! Maps that show one symbol for each cell.
 
-use gridway::{Cell, Grid, MAX_CELLS};
+use std::ops::Range;
+
+use gridway::{Buffer, Cell, Grid, MAX_CELLS};
 
 use super::palette::Palette;
 use super::{LoadOptions, advise};
-use crate::error::{Setting, reserve};
+use crate::error::Setting;
 use crate::simd::vectorised;
 use crate::{Error, Result};
 
 /// Symbols at one byte each, row by row.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Symbols {
     /// An ASCII symbol is its own code. The others count up from 128 in order of appearance.
-    pub codes: Vec<u8>,
+    room: Buffer<u8>,
+    len: usize,
     others: Vec<char>,
 }
 
@@ -21,12 +24,35 @@ impl Symbols {
     pub const WALL_FILLER: u8 = b'\n';
     pub const OPEN_FILLER: u8 = b'\r';
 
-    /// Appends the symbols of `line`, and counts them.
-    pub fn append(&mut self, line: &[u8]) -> Result<usize> {
-        let before = self.codes.len();
-        reserve(&mut self.codes, line.len())?;
+    /// Room for the symbols of a file, each of which takes at least one of its bytes.
+    pub fn for_file(bytes: u64) -> Result<Self> {
+        // Twice the limit leaves room for spaces between the cells.
+        let room = Buffer::zeroed(bytes.min(2 * MAX_CELLS as u64) as usize)?;
+        Ok(Self { room, len: 0, others: Vec::new() })
+    }
+
+    pub fn codes(&self) -> &[u8] {
+        &self.room[..self.len]
+    }
+
+    pub fn codes_mut(&mut self) -> &mut [u8] {
+        &mut self.room[..self.len]
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Puts other codes of the same symbols in the place of all.
+    pub fn replace(&mut self, codes: Buffer<u8>) {
+        (self.len, self.room) = (codes.len(), codes);
+    }
+
+    /// Appends the symbols of `line`, and says where they lie.
+    pub fn append(&mut self, line: &[u8]) -> Result<Range<usize>> {
+        let start = self.len;
         if line.is_ascii() {
-            self.codes.extend_from_slice(line);
+            self.extend(line)?;
         } else {
             let text = std::str::from_utf8(line).map_err(|_| {
                 Error::content("this is not UTF-8 text; save the map as UTF-8 or UTF-16")
@@ -34,13 +60,19 @@ impl Symbols {
             // A variation selector only chooses the look of the emoji before it.
             for symbol in text.chars().filter(|symbol| !matches!(symbol, '\u{fe0e}' | '\u{fe0f}')) {
                 let code = self.admit(if symbol == '\u{a0}' { ' ' } else { symbol })?;
-                self.codes.push(code);
+                self.extend(&[code])?;
             }
         }
-        if self.codes.len() > 2 * MAX_CELLS {
-            return Err(Error::content(format!("a map may have at most {MAX_CELLS} cells")));
-        }
-        Ok(self.codes.len() - before)
+        Ok(start..self.len)
+    }
+
+    fn extend(&mut self, codes: &[u8]) -> Result<()> {
+        let room = self.room[self.len..].get_mut(..codes.len()).ok_or_else(|| {
+            Error::content(format!("the map has over {MAX_CELLS} cells, or grew while it was read"))
+        })?;
+        room.copy_from_slice(codes);
+        self.len += codes.len();
+        Ok(())
     }
 
     fn admit(&mut self, symbol: char) -> Result<u8> {
@@ -89,13 +121,13 @@ impl Symbols {
         let used = vectorised!(self.used());
         let is_unknown = |code: &u8| used[usize::from(*code)] && cost(*code).is_none();
         let unknown: Vec<u8> = (0..=u8::MAX).filter(is_unknown).collect();
-        let first = unknown.iter().filter_map(|&code| memchr::memchr(code, &self.codes)).min();
+        let first = unknown.iter().filter_map(|&code| memchr::memchr(code, self.codes())).min();
         if let Some(index) = first {
-            let error = self.unknown_symbols(self.codes[index], &unknown);
+            let error = self.unknown_symbols(self.codes()[index], &unknown);
             return Err(error.on_line(line_of(index / width)).in_column(index % width + 1));
         }
-        Palette::new(|code| cost(code).filter(|_| used[usize::from(code)]))
-            .push(&self.codes, &mut builder)
+        Palette::new(|code| used[usize::from(code)].then(|| cost(code))?)
+            .push(self.codes(), &mut builder)
             .map_err(|error| advise(error, |Cell { y, .. }| Some(line_of(y))))?;
         Ok(builder.finish()?)
     }
@@ -104,9 +136,9 @@ impl Symbols {
     #[inline(always)]
     fn used(&self) -> [bool; 256] {
         let mut used = [false; 256];
-        let mut few = [self.codes.first().copied().unwrap_or_default(); 4];
+        let mut few = [self.codes().first().copied().unwrap_or_default(); 4];
         let mut distinct = 0;
-        for codes in self.codes.chunks(1024) {
+        for codes in self.codes().chunks(1024) {
             // Most stretches hold only the first few symbols, which vectors can confirm.
             let [a, b, c, d] = few;
             let mut others = 0u8;

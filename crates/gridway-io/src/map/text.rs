@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gridway::Grid;
+use gridway::{Buffer, Grid};
 
 use super::symbols::Symbols;
 use super::{LoadOptions, Spaces, Terrain};
@@ -40,26 +40,23 @@ fn cost(symbol: char) -> Option<f64> {
 
 impl Drawing {
     fn read(input: &mut Input) -> Result<Self> {
-        let (mut symbols, mut rows) = (Symbols::default(), Vec::new());
-        reserve(&mut symbols.codes, input.len().min(1 << 30) as usize)?;
+        let (mut symbols, mut rows) = (Symbols::for_file(input.len())?, Vec::new());
         let mut lines = input.lines()?;
         while let Some((number, line)) = lines.next_line()? {
-            let start = symbols.codes.len();
-            let count = symbols.append(line).map_err(|error| error.on_line(number))?;
             reserve(&mut rows, 1)?;
-            rows.push(start..start + count);
+            rows.push(symbols.append(line).map_err(|error| error.on_line(number))?);
         }
         Ok(Self { symbols, rows, first_line: 1 })
     }
 
     fn texts(&self) -> impl DoubleEndedIterator<Item = &[u8]> + ExactSizeIterator + Clone {
-        self.rows.iter().map(|row| &self.symbols.codes[row.clone()])
+        self.rows.iter().map(|row| &self.symbols.codes()[row.clone()])
     }
 
     /// Whether the floor is drawn with dots or digits alone, so that spaces around it are strays.
     fn has_visible_floor(&self) -> bool {
         let is_floor = |code: &u8| matches!(code, b'.' | b'0'..=b'9');
-        self.symbols.codes.iter().any(is_floor)
+        self.symbols.codes().iter().any(is_floor)
             && self.texts().all(|row| memchr::memchr(b' ', row.trim_ascii()).is_none())
     }
 
@@ -81,7 +78,7 @@ impl Drawing {
 
     fn settle_spaces(&mut self, spaces: Option<Spaces>) -> Result<()> {
         if spaces == Some(Spaces::Cells)
-            || memchr::memchr2(b' ', b'\t', &self.symbols.codes).is_none()
+            || memchr::memchr2(b' ', b'\t', self.symbols.codes()).is_none()
         {
             return Ok(());
         }
@@ -134,7 +131,7 @@ impl Drawing {
     /// Keeps the symbols that pass `test`, which is given their place in the row and their code.
     fn keep(&mut self, test: impl Fn(usize, u8) -> bool) {
         for row in &mut self.rows {
-            let codes = &mut self.symbols.codes[row.clone()];
+            let codes = &mut self.symbols.codes_mut()[row.clone()];
             row.end = row.start;
             for place in 0..codes.len() {
                 if test(place, codes[place]) {
@@ -150,9 +147,9 @@ impl Drawing {
         let (first, height) = (self.rows[0].len(), self.rows.len());
         let Some(odd) = self.rows.iter().position(|row| row.len() != first) else {
             for (y, row) in self.rows.iter().enumerate().filter(|(y, row)| row.start != y * first) {
-                self.symbols.codes.copy_within(row.clone(), y * first);
+                self.symbols.codes_mut().copy_within(row.clone(), y * first);
             }
-            self.symbols.codes.truncate(first * height);
+            self.symbols.truncate(first * height);
             return Ok((first, height));
         };
         let filler = match ragged {
@@ -172,13 +169,11 @@ impl Drawing {
         if width.saturating_mul(height) > gridway::MAX_CELLS {
             return Err(gridway::Error::BadSize { width, height }.into());
         }
-        let mut filled = Vec::new();
-        reserve(&mut filled, width * height)?;
-        for row in self.texts() {
-            filled.extend_from_slice(row);
-            filled.resize(filled.len() + width - row.len(), filler);
+        let mut filled = Buffer::filled(width * height, filler)?;
+        for (room, row) in filled.chunks_exact_mut(width).zip(self.texts()) {
+            room[..row.len()].copy_from_slice(row);
         }
-        self.symbols.codes = filled;
+        self.symbols.replace(filled);
         Ok((width, height))
     }
 }

@@ -32,8 +32,8 @@ fn every_number_is_read_exactly() {
     let mut random = fastrand::Rng::with_seed(1);
     let texts: Vec<_> = (0..20_000)
         .map(|_| {
-            let number = 1.0 + random.f64() * 10f64.powi(random.i32(0..18));
-            format!("{number:.places$}", places = random.usize(0..20))
+            let number = 1.0 + random.f64() * 10f64.powi(random.i32(0..18) / random.i32(1..4));
+            format!("{number:.places$}", places = random.usize(0..20) / random.usize(1..4))
         })
         .collect();
     let expected: Vec<f64> = texts.iter().map(|text| text.parse().unwrap()).collect();
