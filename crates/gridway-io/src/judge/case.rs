@@ -1,15 +1,52 @@
-//! One case, as a question to the engine.
+//! Cases, as questions to the engine.
 
 use std::io::Write;
 
-use gridway::{Cell, Grid, Hazard, Query};
+use gridway::{Cell, Grid, GridBuilder, Hazard, Query, Zero};
 
 use super::Result;
 use crate::draw::{Scene, Symbols, TextStyle};
 
-pub(super) struct Case {
-    pub grid: Grid,
-    pub cast: Cast,
+/// Cases that have been read and wait to be solved.
+#[derive(Default)]
+pub(super) struct Cases {
+    pub list: Vec<(Costs, Cast)>,
+    /// The costs of the small cases, one case after another.
+    pub small: Vec<u8>,
+    pub cells: usize,
+}
+
+pub(super) enum Costs {
+    /// In [`Cases::small`]. The thread that solves it makes its grid, while another reads on.
+    Small { width: usize, height: usize },
+    /// Built as it was read, so that it is held only once.
+    Large(Box<Grid>),
+}
+
+impl Cases {
+    pub fn for_each(&self, mut visit: impl FnMut(Case) -> Result<()>) -> Result<()> {
+        let mut small = &self.small[..];
+        self.list.iter().try_for_each(|(costs, cast)| match *costs {
+            Costs::Large(ref grid) => visit(Case { grid, cast }),
+            Costs::Small { width, height } => {
+                let (mut builder, costs) = (new_grid(width, height)?, &small[..width * height]);
+                builder.push(costs)?;
+                small = &small[costs.len()..];
+                visit(Case { grid: &builder.finish()?, cast })
+            }
+        })
+    }
+}
+
+/// Starts a grid whose walls arrive as 0.
+#[inline]
+pub(super) fn new_grid(width: usize, height: usize) -> gridway::Result<GridBuilder> {
+    Ok(GridBuilder::new(width, height)?.zero(Some(Zero::Wall)))
+}
+
+pub(super) struct Case<'a> {
+    grid: &'a Grid,
+    cast: &'a Cast,
 }
 
 /// Who stands where.
@@ -18,7 +55,7 @@ pub(super) enum Cast {
     SafePath { start: Cell, finish: Cell, monsters: Hazard },
 }
 
-impl Case {
+impl Case<'_> {
     pub fn answer(&self) -> Result<Option<u64>> {
         let Some((query, starts, goals)) = self.question() else { return Ok(None) };
         Ok(query.route_cost(starts, goals)?.map(|cost| cost as u64))
@@ -36,7 +73,7 @@ impl Case {
             Cast::Rescue { .. } => ('r', 'a'),
             Cast::SafePath { .. } => ('S', 'F'),
         };
-        Scene::new(&self.grid)
+        Scene::new(self.grid)
             .route(route.as_ref())
             .zones(&zones)
             .starts(starts)
@@ -58,7 +95,7 @@ impl Case {
 
     fn parts(&self) -> (&[Cell], &[Cell], &[Hazard]) {
         use std::slice::from_ref as one;
-        match &self.cast {
+        match self.cast {
             Cast::Rescue { friends, angel } => (friends, angel.as_slice(), &[]),
             Cast::SafePath { start, finish, monsters } => (
                 one(start),

@@ -1,7 +1,8 @@
 //! Turns a case's symbols into costs, and notes who stands where.
 
-use gridway::{Cell, Grid, GridBuilder, Zero};
+use gridway::{Cell, GridBuilder};
 
+use super::case::{Costs, new_grid};
 use super::{Problem, Result};
 
 /// Cells that are gathered before they go to the grid.
@@ -35,31 +36,36 @@ pub(super) struct Marks {
 pub(super) struct Cells<'a> {
     problem: Problem,
     width: usize,
-    builder: GridBuilder,
+    /// A small case has none, and stays in `pending` to its end.
+    builder: Option<Box<GridBuilder>>,
     /// The number of cells that the builder has.
     built: usize,
     pending: &'a mut Pending,
     /// The number of costs at the start of `pending`.
     filled: usize,
-    pub marks: Marks,
+    marks: Marks,
 }
 
 impl<'a> Cells<'a> {
+    #[inline]
     pub fn new(
         problem: Problem,
         width: usize,
-        builder: GridBuilder,
+        height: usize,
         pending: &'a mut Pending,
-    ) -> Self {
-        let builder = builder.zero(Some(Zero::Wall));
-        Self { problem, width, builder, built: 0, pending, filled: 0, marks: Marks::default() }
+    ) -> Result<Self> {
+        let large = width * height > PENDING / 2;
+        let builder = if large { Some(Box::new(new_grid(width, height)?)) } else { None };
+        Ok(Self { problem, width, builder, built: 0, pending, filled: 0, marks: Marks::default() })
     }
 
     /// Where to put symbols for [`Cells::accept`]: at least half of [`PENDING`], then a spare block.
     #[inline]
     pub fn room(&mut self) -> Result<&mut [u8]> {
-        if self.filled > PENDING / 2 {
-            self.builder.push(&self.pending[..self.filled])?;
+        if self.filled > PENDING / 2
+            && let Some(builder) = &mut self.builder
+        {
+            builder.push(&self.pending[..self.filled])?;
             self.built += std::mem::take(&mut self.filled);
         }
         Ok(&mut self.pending[self.filled..])
@@ -97,9 +103,16 @@ impl<'a> Cells<'a> {
         Ok(allowed)
     }
 
-    pub fn finish(mut self) -> Result<(Grid, Marks)> {
-        self.builder.push(&self.pending[..self.filled])?;
-        Ok((self.builder.finish()?, self.marks))
+    /// Ends the case. If it is small, its costs are appended to `small`.
+    #[inline]
+    pub fn finish(self, height: usize, small: &mut Vec<u8>) -> Result<(Costs, Marks)> {
+        let rest = &self.pending[..self.filled];
+        let Some(mut builder) = self.builder else {
+            small.extend_from_slice(rest);
+            return Ok((Costs::Small { width: self.width, height }, self.marks));
+        };
+        builder.push(rest)?;
+        Ok((Costs::Large(Box::new(builder.finish()?)), self.marks))
     }
 
     /// The symbol of a guard, or a byte that matches no symbol.
@@ -110,7 +123,8 @@ impl<'a> Cells<'a> {
     /// Notes each mark of the block at `start`, up to the place of one that is not allowed.
     fn note_block(&mut self, start: usize) -> Result<Option<usize>> {
         for start in (start..start + BLOCK).step_by(8) {
-            let word = std::array::from_fn(|offset| self.pending[start..][..8][offset]);
+            let mut word = [0; 8];
+            word.copy_from_slice(&self.pending[start..start + 8]);
             let mut marks = u64::from_le_bytes(word) & u64::from_le_bytes([NOT_A_COST; 8]);
             while marks != 0 {
                 let offset = marks.trailing_zeros() as usize / 8;

@@ -3,9 +3,9 @@
 //! Clean rows are taken many at a time. Whatever else there is, loose spacing or a mistake, is
 //! left to a reader that goes character by character and so knows the line and column.
 
-use gridway::{GridBuilder, Hazard, MAX_CELLS};
+use gridway::{Hazard, MAX_CELLS};
 
-use super::case::{Case, Cast};
+use super::case::{Cases, Cast};
 use super::cells::{BLOCK, Cells, Marks, PENDING, Pending};
 use super::text::{Place, Source, Text, is_space};
 use super::{Error, Problem, Result};
@@ -39,20 +39,21 @@ impl<'a> Reader<'a> {
         Self { parser, pending: Box::new([0; PENDING + BLOCK]) }
     }
 
-    /// The next case, or `None` at the end of the input.
-    pub fn next_case(&mut self) -> Result<Option<Case>> {
+    /// Adds the next case to `cases`, and says whether there was one.
+    pub fn read_case(&mut self, cases: &mut Cases) -> Result<bool> {
         let parser = &mut self.parser;
         let may_end = parser.problem == Problem::Rescue || parser.case > 0;
         if parser.text.skip_blanks()?.is_none() && may_end {
-            return Ok(None);
+            return Ok(false);
         }
         parser.case += 1;
-        let header = parser.header()?;
-        let builder = GridBuilder::new(header.width, header.height)?;
-        let mut cells = Cells::new(parser.problem, header.width, builder, &mut self.pending);
+        let header @ Header { width, height, .. } = parser.header()?;
+        let mut cells = Cells::new(parser.problem, width, height, &mut self.pending)?;
         parser.rows(&header, &mut cells)?;
-        let (grid, marks) = cells.finish()?;
-        Ok(Some(Case { grid, cast: parser.cast(&header, marks)? }))
+        let (costs, marks) = cells.finish(height, &mut cases.small)?;
+        cases.list.push((costs, parser.cast(&header, marks)?));
+        cases.cells += width * height;
+        Ok(true)
     }
 
     /// Whether some of another case has arrived already.

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::Result;
-use super::case::Case;
+use super::case::{Case, Cases};
 use super::reader::Reader;
 
 /// A batch closes at this many cases or cells: enough to repay taking two locks.
-const BATCH_CASES: usize = 64;
+const BATCH_CASES: usize = 256;
 const BATCH_CELLS: usize = 16 << 10;
 
 /// A batch of this many cells takes long enough for a person to wait for its results.
@@ -17,7 +17,7 @@ const SLOW_CELLS: usize = 1 << 20;
 
 /// Cases or their results, and the error that came after them.
 struct Batch<T> {
-    items: Vec<T>,
+    items: T,
     end: Result<()>,
     /// Whether someone may be waiting for these results.
     due: bool,
@@ -31,12 +31,12 @@ pub(super) fn run<T: Send>(
     solve: impl Fn(Case, &mut Vec<T>) -> Result<()> + Sync,
     mut deliver: impl FnMut(Vec<T>, bool) -> Result<()> + Send,
 ) -> Result<()> {
-    let solve_all = |Batch { items: cases, end, due }: Batch<Case>| {
-        let mut items = Vec::with_capacity(4 * cases.len());
-        let solved = cases.into_iter().try_for_each(|case| solve(case, &mut items));
+    let solve_all = |Batch { items: cases, end, due }: Batch<Cases>| {
+        let mut items = Vec::with_capacity(4 * cases.list.len());
+        let solved = cases.for_each(|case| solve(case, &mut items));
         Batch { items, end: solved.and(end), due }
     };
-    let mut hand_on = |batch: Batch<T>| deliver(batch.items, batch.due).and(batch.end);
+    let mut hand_on = |batch: Batch<Vec<T>>| deliver(batch.items, batch.due).and(batch.end);
 
     // No thread is started until two batches are there to be shared.
     let first = loop {
@@ -76,20 +76,17 @@ pub(super) fn run<T: Send>(
 }
 
 /// The next cases, without waiting for input between two of them.
-fn read_batch(reader: &mut Reader) -> Option<Batch<Case>> {
-    let (mut items, mut cells) = (Vec::new(), 0);
+fn read_batch(reader: &mut Reader) -> Option<Batch<Cases>> {
+    let mut cases = Cases::default();
     loop {
-        match reader.next_case() {
-            Ok(Some(case)) => {
-                cells += case.grid.width() * case.grid.height();
-                items.push(case);
-            }
-            Ok(None) if items.is_empty() => return None,
-            last => return Some(Batch { items, end: last.map(drop), due: true }),
+        match reader.read_case(&mut cases) {
+            Ok(true) => {}
+            Ok(false) if cases.list.is_empty() => return None,
+            last => return Some(Batch { items: cases, end: last.map(drop), due: true }),
         }
-        let due = !reader.has_more() || cells >= SLOW_CELLS;
-        if due || items.len() == BATCH_CASES || cells >= BATCH_CELLS {
-            return Some(Batch { items, end: Ok(()), due });
+        let due = !reader.has_more() || cases.cells >= SLOW_CELLS;
+        if due || cases.list.len() == BATCH_CASES || cases.cells >= BATCH_CELLS {
+            return Some(Batch { items: cases, end: Ok(()), due });
         }
     }
 }
