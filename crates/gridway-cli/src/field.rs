@@ -32,6 +32,7 @@ pub fn run(args: &FieldArgs, threads: Option<usize>) -> Result<Exit> {
         }
     }
     let setting = Setting::load(&args.map, question, threads)?;
+    files.iter().try_for_each(|(_, target)| target.spare(&setting.map))?;
     let (travel, sources) = if args.to.is_empty() {
         (Travel::From, &setting.starts)
     } else {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use gridway_io::Output;
 use gridway_io::draw::Scene;
+use gridway_io::{Map, Output};
 
 /// A file that is open for writing, and still has its old contents.
 pub struct Target<'a> {
@@ -20,10 +20,13 @@ impl<'a> Target<'a> {
         Ok(Self { path, file: Output::create(path)? })
     }
 
+    /// Fails if this is a file that `map` named, which is known only once the map is read.
+    pub fn spare(&self, map: &Map) -> Result<()> {
+        refuse_taken(self.path, map.companion().as_slice())
+    }
+
     pub fn draw(&mut self, scene: Scene) -> Result<()> {
-        scene
-            .write_png(&mut self.file)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        scene.write_png(&mut self.file).with_context(|| self.path.display().to_string())
     }
 }
 
@@ -32,9 +35,9 @@ pub fn is_png(path: &Path) -> bool {
 }
 
 /// Fails if writing `path` would replace one of the files that are `taken`.
-pub fn refuse_taken(path: &Path, taken: &[PathBuf]) -> Result<()> {
+fn refuse_taken(path: &Path, taken: &[impl AsRef<Path>]) -> Result<()> {
     let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    if taken.iter().any(|other| identity(other) == identity(path)) {
+    if taken.iter().any(|other| identity(other.as_ref()) == identity(path)) {
         bail!("{} is already read or written by this command; choose another name", path.display());
     }
     Ok(())

@@ -22,6 +22,7 @@ pub fn run(args: &RouteArgs, threads: Option<usize>) -> Result<Exit> {
         None => None,
     };
     let setting = Setting::load(&args.map, question, threads)?;
+    picture.iter().try_for_each(|picture| picture.spare(&setting.map))?;
     let outcome = if args.safest { safest(args, &setting)? } else { cheapest(args, &setting)? };
 
     let route = outcome.as_ref().ok().map(|answer| &answer.route);

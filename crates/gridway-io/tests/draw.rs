@@ -58,10 +58,10 @@ fn a_maps_own_letters_show_unless_they_would_mislead() {
 
 #[test]
 fn a_wide_map_shrinks_to_the_terminal_and_keeps_thin_walls() {
-    let walls = Vec::from_iter((0..12 * 6).map(|index| index % 12 == 7));
-    let grid = Grid::from_walls(12, 6, &walls).unwrap();
-    let route = grid.route(Cell::new(0, 0), Cell::new(0, 5)).unwrap();
-    let expected = "S.#.\nG.#.\nS start  G goal  (one character is 3 x 3 cells)\n";
+    let walls = Vec::from_iter((0..12 * 12).map(|index| index % 12 == 7));
+    let grid = Grid::from_walls(12, 12, &walls).unwrap();
+    let route = grid.route(Cell::new(0, 0), Cell::new(0, 11)).unwrap();
+    let expected = "S.#.\nG.#.\nS start  G goal  (one character is 3 x 6 cells)\n";
     assert_eq!(text(Scene::new(&grid).route(&route), Some(4)), expected);
 }
 

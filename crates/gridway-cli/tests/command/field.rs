@@ -68,6 +68,18 @@ fn outputs_are_checked_before_the_map_is_read() {
 }
 
 #[test]
+fn a_ros_maps_image_is_never_replaced() {
+    let folder = Folder::new();
+    let yaml = folder.read("examples/office.yaml").replace("office.pgm", "room.png");
+    let folder = folder.with("room.yaml", yaml);
+    folder.run("field examples/yard.map --from 0,0 -o room.png").answer();
+    let before = fs::read(folder.path("room.png")).unwrap();
+    folder.run("field room.yaml --from 0,0 -o room.png").ends(2, "already read");
+    folder.run("route room.yaml --from 0,0 --to 0,0 --picture room.png").ends(2, "already read");
+    assert_eq!(fs::read(folder.path("room.png")).unwrap(), before);
+}
+
+#[test]
 fn an_input_is_never_replaced() {
     let folder = folder().with("sources.csv", "1,0\n");
     folder.run("field world.asc --from 1,0 -o examples/../world.asc").ends(2, "already read");

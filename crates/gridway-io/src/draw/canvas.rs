@@ -10,9 +10,6 @@ use super::palette::{Rgb, mix};
 /// A place in pixels from the top left.
 pub(super) type Spot = [f32; 2];
 
-/// Pictures of up to this many pixels are worth packing tightly; larger ones are packed fast.
-const SMALL: usize = 1 << 21;
-
 pub(super) struct Canvas {
     width: usize,
     height: usize,
@@ -92,10 +89,11 @@ impl Canvas {
         }
     }
 
-    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+    /// Only an `enlarged` picture repeats itself enough to repay a search for repeats.
+    pub fn write_png(&self, out: impl Write, enlarged: bool) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_deflate_compression(if self.width * self.height <= SMALL {
+        encoder.set_deflate_compression(if enlarged {
             png::DeflateCompression::Level(2)
         } else {
             png::DeflateCompression::FdeflateUltraFast

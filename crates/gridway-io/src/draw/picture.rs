@@ -72,7 +72,7 @@ impl Scene<'_> {
         self.paint_ground(&mut canvas, scale)?;
         self.paint_route(&mut canvas, scale);
         self.paint_markers(&mut canvas, scale);
-        canvas.write_png(out)
+        canvas.write_png(out, scale.cell() > 1.0)
     }
 
     fn paint_ground(&self, canvas: &mut Canvas, scale: Scale) -> io::Result<()> {

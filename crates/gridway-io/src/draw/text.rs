@@ -65,16 +65,17 @@ impl Scene<'_> {
     pub fn write_text(&self, mut out: impl Write, style: TextStyle) -> io::Result<()> {
         let (width, height) = (self.grid.width(), self.grid.height());
         let shrink = style.columns.map_or(1, |columns| width.div_ceil(columns.max(1)));
-        // Two characters make a square.
+        // A character is twice as tall as it is wide.
+        let tall = if shrink > 1 { 2 * shrink } else { 1 };
         let square = style.colour && style.columns.is_some_and(|columns| 2 * width <= columns);
-        let mut overlay = self.overlay(shrink).into_iter().peekable();
+        let mut overlay = self.overlay(shrink, tall).into_iter().peekable();
         let mut ground = Ground::new(self)?;
         let mut looks = vec![Look::default(); width];
         let mut blocks = vec![Block::default(); width.div_ceil(shrink)];
         let (mut line, mut seen) = (Line::default(), [false; KEY.len()]);
-        for row in 0..height.div_ceil(shrink) {
+        for row in 0..height.div_ceil(tall) {
             blocks.fill(Block::default());
-            for y in (row * shrink..height).take(shrink) {
+            for y in (row * tall..height).take(tall) {
                 ground.read_row(y, &mut looks)?;
                 for (block, looks) in blocks.iter_mut().zip(looks.chunks(shrink)) {
                     looks.iter().for_each(|&look| block.add(look));
@@ -111,19 +112,19 @@ impl Scene<'_> {
         }
         if shrink > 1 {
             line.separate();
-            line.text += &format!("(one character is {shrink} x {shrink} cells)");
+            line.text += &format!("(one character is {shrink} x {tall} cells)");
         }
         if line.text.is_empty() { Ok(()) } else { line.write(&mut out) }
     }
 
     /// The route and the markers by row and column. At each place the topmost comes last.
-    fn overlay(&self, shrink: usize) -> Vec<((usize, usize), Kind)> {
+    fn overlay(&self, wide: usize, tall: usize) -> Vec<((usize, usize), Kind)> {
         let route =
             self.route.iter().flat_map(|route| route.cells()).map(|cell| (cell, Kind::Route));
         let all = route.chain(self.markers().map(|(cell, marker)| (cell, Kind::Marker(marker))));
         let mut all: Vec<_> = all
             .filter(|&(cell, _)| self.grid.contains(cell))
-            .map(|(cell, kind)| ((cell.y / shrink, cell.x / shrink), kind))
+            .map(|(cell, kind)| ((cell.y / tall, cell.x / wide), kind))
             .collect();
         all.sort_by_key(|&(place, _)| place);
         all
