@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cell::Shape;
-use crate::costs::{Costs, Number, Summary, Window};
+use crate::costs::{Base, Costs, Number, Summary, Window};
 use crate::moves::Prices;
 use crate::numbers::TOLERANCE;
 use crate::{Cell, Direction, Grid, Moves, Rect, Travel, Zones};
@@ -147,6 +147,12 @@ impl<'a> Terrain<'a> {
             ),
             None => {}
         }
+    }
+
+    /// The grid's own array, if it holds the cost of every open cell as this query sees it.
+    pub fn stored_costs(&self) -> Option<&'a Base> {
+        let penalised = self.zones.as_ref().is_some_and(|zones| zones.penalties().0 > 0.0);
+        self.costs.unpatched().filter(|_| !penalised && !self.flatten)
     }
 
     /// See [`Costs::prefetch`].

@@ -31,7 +31,8 @@ pub(crate) struct Costs {
     patches: Option<Arc<FxHashMap<usize, Arc<[f64; PATCH]>>>>,
 }
 
-enum Base {
+/// Costs by index, with `FAR` for walls.
+pub(crate) enum Base {
     Bytes(Buffer<u8>),
     Singles(Buffer<f32>),
     Doubles(Buffer<f64>),
@@ -47,7 +48,7 @@ macro_rules! with_values {
         }
     };
 }
-use with_values;
+pub(crate) use with_values;
 
 /// What is known of all the costs. After edits the bounds may be loose, but are never wrong.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +105,11 @@ impl Summary {
 }
 
 impl Costs {
+    /// All the costs as they are stored, unless some are in patches.
+    pub fn unpatched(&self) -> Option<&Base> {
+        self.patches.is_none().then_some(&self.base)
+    }
+
     /// One cost, infinite for a wall.
     #[inline]
     pub fn get(&self, index: usize) -> f64 {

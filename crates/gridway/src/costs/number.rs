@@ -7,7 +7,15 @@ use bytemuck::Pod;
 
 /// A type that holds costs, with one value set aside for walls and cells not reached.
 pub(crate) trait Number:
-    Pod + PartialOrd + Default + Send + Sync + Debug + Add<Output = Self> + Mul<Output = Self>
+    Pod
+    + From<u8>
+    + PartialOrd
+    + Default
+    + Send
+    + Sync
+    + Debug
+    + Add<Output = Self>
+    + Mul<Output = Self>
 {
     /// Infinity, or the integer that stands for it.
     const FAR: Self;
@@ -33,6 +41,12 @@ pub(crate) trait Number:
 
     /// A whole value below `FAR`, as it is.
     fn to_i32(self) -> i32;
+
+    /// [`Number::convert`] for a value that is not `FAR`, which is quicker for bytes.
+    #[inline(always)]
+    fn convert_open<T: Number>(self) -> T {
+        if size_of::<Self>() == 1 { bytemuck::bytes_of(&self)[0].into() } else { self.convert() }
+    }
 
     /// 1 for an open cell, and `FAR` for a wall.
     #[inline(always)]

@@ -103,10 +103,7 @@ impl<'a> Flood<'a> {
                 return read(&mut tiles);
             }
         }
-        let costs_are_bytes = self.terrain.summary.most < f64::from(u8::MAX);
-        match Units::<u32>::whole(self)
-            .filter(|units| costs_are_bytes && units.cannot_overflow(self))
-        {
+        match Units::<u32>::whole(self).filter(|units| units.cannot_overflow(self)) {
             Some(units) => read(&mut queue::search(self, units)?),
             None => read(&mut queue::search(self, Units::plain(self))?),
         }

@@ -8,20 +8,6 @@ use crate::{Buffer, Result};
 /// Cells are copied this many indices at a time, when first touched.
 pub(super) const BLOCK: usize = 256;
 
-/// A type in which the scalar kernel sums costs.
-pub(crate) trait Count: Number {
-    /// The type in which it keeps them. The narrower, the more of a maze stays in the cache.
-    type Cost: Number + Into<Self>;
-}
-
-impl Count for u32 {
-    type Cost = u8;
-}
-
-impl Count for f64 {
-    type Cost = Self;
-}
-
 /// Arrays by index, of which only the loaded blocks mean anything. They are kept between searches.
 #[derive(Default)]
 pub(super) struct Memory {
@@ -33,10 +19,10 @@ pub(super) struct Memory {
 }
 
 /// [`Memory`] as one search sees it.
-pub(super) struct Cells<'a, L: Count> {
+pub(super) struct Cells<'a, L> {
     pub totals: &'a mut [L],
-    /// Empty if all open cells cost the same.
-    pub costs: &'a mut [L::Cost],
+    /// Empty unless they [must be copied](copies_costs).
+    pub costs: &'a mut [L],
     /// A bit for each direction in which a step is allowed. All are clear in blocks not loaded,
     /// which a cell that was stepped on cannot be mistaken for, since it has a way back.
     pub exits: &'a mut [u8],
@@ -44,26 +30,29 @@ pub(super) struct Cells<'a, L: Count> {
     loaded: &'a mut Vec<u32>,
 }
 
+/// Whether the costs vary, and cannot be read where the grid stores them.
+fn copies_costs(terrain: &Terrain) -> bool {
+    terrain.summary.uniform().is_none() && terrain.stored_costs().is_none()
+}
+
 impl Memory {
     /// Forgets the last search, in time that follows what it touched, and makes room for another.
-    pub fn reset<L: Count>(&mut self, terrain: &Terrain) -> Result<()> {
+    pub fn reset<L: Number>(&mut self, terrain: &Terrain) -> Result<()> {
         for block in self.loaded.drain(..).map(|block| block as usize) {
             self.is_loaded[block] = 0;
             self.exits[block * BLOCK..][..BLOCK].fill(0);
         }
         let cells = terrain.shape.cells();
-        let words = |size: usize| (cells * size).div_ceil(size_of::<f64>());
-        self.totals.reserve(words(size_of::<L>()))?;
-        if terrain.summary.uniform().is_none() {
-            self.costs.reserve(words(size_of::<L::Cost>()))?;
-        }
+        let words = (cells * size_of::<L>()).div_ceil(size_of::<f64>());
+        self.totals.reserve(words)?;
+        self.costs.reserve(if copies_costs(terrain) { words } else { 0 })?;
         self.exits.reserve(cells.next_multiple_of(BLOCK))?;
         self.is_loaded.reserve(cells.div_ceil(BLOCK))
     }
 
-    pub fn cells<L: Count>(&mut self, terrain: &Terrain) -> Cells<'_, L> {
+    pub fn cells<L: Number>(&mut self, terrain: &Terrain) -> Cells<'_, L> {
         let cells = terrain.shape.cells();
-        let with_costs = if terrain.summary.uniform().is_some() { 0 } else { cells };
+        let with_costs = if copies_costs(terrain) { cells } else { 0 };
         Cells {
             totals: &mut bytemuck::cast_slice_mut(&mut self.totals)[..cells],
             costs: &mut bytemuck::cast_slice_mut(&mut self.costs)[..with_costs],
@@ -74,12 +63,12 @@ impl Memory {
     }
 
     /// The totals, the exits, and whether each block is loaded.
-    pub fn view<L: Count>(&self) -> (&[L], &[u8], &[u8]) {
+    pub fn view<L: Number>(&self) -> (&[L], &[u8], &[u8]) {
         (bytemuck::cast_slice(&self.totals), &self.exits, &self.is_loaded)
     }
 }
 
-impl<L: Count> Cells<'_, L> {
+impl<L: Number> Cells<'_, L> {
     /// Makes sure that the cell at `index` can be read.
     #[inline(always)]
     pub fn touch(&mut self, terrain: &Terrain, index: usize) {

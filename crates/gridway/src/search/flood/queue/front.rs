@@ -1,9 +1,8 @@
 //! The steps that the scalar kernel has yet to try, and the loop that tries them.
 
-use super::cells::{Cells, Count};
+use super::cells::Cells;
 use super::radix::{RadixHeap, bits_apart, key};
-
-use crate::moves::Prices;
+use crate::costs::Number;
 
 use crate::terrain::Terrain;
 
@@ -40,19 +39,21 @@ impl Steps {
     }
 }
 
-/// What a step costs in one search.
-pub(super) struct Rules<'a, L> {
-    terrain: &'a Terrain<'a>,
+/// Gives the price of a step from the copied costs, the cells left and entered, and the direction.
+pub(super) trait Price<L>: Fn(&[L], usize, usize, usize) -> L + Copy {}
+
+impl<L, F: Fn(&[L], usize, usize, usize) -> L + Copy> Price<L> for F {}
+
+/// Which steps there are in one search.
+pub(super) struct Rules<'a> {
+    pub terrain: &'a Terrain<'a>,
     strides: [isize; 8],
     /// For each set of straight exits, and of diagonal ones, what to add to a shifted index for each step.
     steps: [[[u64; 4]; 16]; 2],
-    prices: Prices<L>,
-    /// The price of a straight and of a diagonal step, if all open cells cost the same.
-    uniform: [L; 2],
 }
 
-impl<'a, L: Count> Rules<'a, L> {
-    pub fn new(terrain: &'a Terrain<'a>, prices: Prices<L>) -> Self {
+impl<'a> Rules<'a> {
+    pub fn new(terrain: &'a Terrain<'a>) -> Self {
         let (strides, mut steps) = (terrain.shape.strides(), [[[0; 4]; 16]; 2]);
         for (kind, table) in steps.iter_mut().enumerate().take(terrain.moves.directions().len() / 4)
         {
@@ -62,9 +63,7 @@ impl<'a, L: Count> Rules<'a, L> {
                 table[exits] = [(strides[way] << WAY_BITS) as u64 | way as u64, a, b, c];
             }
         }
-        let cost = L::from_f64(terrain.summary.uniform().unwrap_or(0.0));
-        let uniform = [false, true].map(|diagonal| prices.step(cost, cost, diagonal));
-        Self { terrain, strides, steps, prices, uniform }
+        Self { terrain, strides, steps }
     }
 
     /// The cell that `step` leaves, the cell that it enters, and its direction.
@@ -91,20 +90,6 @@ impl<'a, L: Count> Rules<'a, L> {
             straight + write(&mut out[straight..], 1, exits / 16)
         }
     }
-    #[inline(always)]
-    fn price<const UNIFORM: bool>(
-        &self,
-        costs: &[L::Cost],
-        from: usize,
-        to: usize,
-        way: usize,
-    ) -> L {
-        if UNIFORM {
-            self.uniform[way / 4]
-        } else {
-            self.prices.step(costs[from].into(), costs[to].into(), way >= 4)
-        }
-    }
 }
 
 impl Front {
@@ -119,7 +104,7 @@ impl Front {
     }
 
     /// Puts off every cell that has steps waiting, and returns how many bits apart their keys are.
-    pub fn put_off_all<L: Count>(&mut self, cells: &Cells<L>, rules: &Rules<L>) -> u32 {
+    pub fn put_off_all<L: Number>(&mut self, cells: &Cells<L>, rules: &Rules) -> u32 {
         let (mut least, mut most) = (u64::MAX, 0);
         let from = |step: &u64| rules.unpack::<8>(*step).0;
         for steps in
@@ -136,7 +121,7 @@ impl Front {
 
     /// Queues the steps of the cells put off whose keys are within `bits` of the least.
     #[inline(always)]
-    pub fn resume<L: Count>(&mut self, cells: &Cells<L>, rules: &Rules<L>, bits: u32) {
+    pub fn resume<L: Number>(&mut self, cells: &Cells<L>, rules: &Rules, bits: u32) {
         let (steps, expanded) = (&mut self.steps, &mut self.expanded);
         self.later.take(
             bits,
@@ -158,23 +143,23 @@ impl Front {
 
     /// Tries about `count` steps. Cells that they lower to at most `threshold` queue their own.
     #[inline(always)]
-    pub fn advance<L: Count, const WAYS: usize, const UNIFORM: bool>(
+    pub fn advance<L: Number, const WAYS: usize>(
         &mut self,
         cells: &mut Cells<L>,
-        rules: &Rules<L>,
+        rules: &Rules,
+        price: impl Price<L>,
         threshold: L,
         count: usize,
     ) {
         // After a long straight run, only a few steps are needed to round the corner to the next.
-        let count = if self.run_straight::<L, UNIFORM>(cells, rules, threshold, count) >= 16 {
+        let count = if self.run_straight::<L>(cells, rules, price, threshold, count) >= 16 {
             4
         } else {
             count
         };
         self.steps.make_room(count);
         let last = self.steps.head + count;
-        while let Some(unloaded) = self.try_steps::<L, WAYS, UNIFORM>(cells, rules, threshold, last)
-        {
+        while let Some(unloaded) = self.try_steps::<L, WAYS>(cells, rules, price, threshold, last) {
             cells.touch(rules.terrain, unloaded);
         }
     }
@@ -183,18 +168,16 @@ impl Front {
     ///
     /// No branch depends on where a maze turns or forks, since none could be predicted.
     #[inline(always)]
-    fn try_steps<L: Count, const WAYS: usize, const UNIFORM: bool>(
+    fn try_steps<L: Number, const WAYS: usize>(
         &mut self,
         cells: &mut Cells<L>,
-        rules: &Rules<L>,
+        rules: &Rules,
+        price: impl Price<L>,
         threshold: L,
         last: usize,
     ) -> Option<usize> {
         let exits = &*cells.exits;
-        let (totals, costs) = (
-            &mut cells.totals[..exits.len()],
-            &cells.costs[..if UNIFORM { 0 } else { exits.len() }],
-        );
+        let (totals, costs) = (&mut cells.totals[..exits.len()], &*cells.costs);
         let (steps, mut head, mut tail) =
             (&mut self.steps.all[..], self.steps.head, self.steps.tail);
         let (mut unloaded, mut stale, mut idle) = (None, 0, 0);
@@ -205,7 +188,7 @@ impl Front {
                 break;
             }
             head += 1;
-            let arrival = totals[from] + rules.price::<UNIFORM>(costs, from, to, way);
+            let arrival = totals[from] + price(costs, from, to, way);
             if totals[to] != L::FAR {
                 stale += 1;
                 if arrival >= totals[to] {
@@ -231,10 +214,11 @@ impl Front {
     /// Moves each step of a narrow front along a straight passage, up to `most` cells, and returns
     /// how many it passed. A lone step would otherwise wait for its own trip through the queue.
     #[inline(always)]
-    fn run_straight<L: Count, const UNIFORM: bool>(
+    fn run_straight<L: Number>(
         &mut self,
         cells: &mut Cells<L>,
-        rules: &Rules<L>,
+        rules: &Rules,
+        price: impl Price<L>,
         threshold: L,
         most: usize,
     ) -> usize {
@@ -251,7 +235,7 @@ impl Front {
                 if cells.exits[to] != through || cells.totals[to] != L::FAR {
                     break;
                 }
-                total = total + rules.price::<UNIFORM>(cells.costs, from, to, way);
+                total = total + price(cells.costs, from, to, way);
                 if total > threshold {
                     break;
                 }

@@ -11,13 +11,15 @@ mod radix;
 
 use std::cell::RefCell;
 
-use self::cells::{BLOCK, Cells, Count, Memory};
-use self::front::{Front, Rules};
+use self::cells::{BLOCK, Cells, Memory};
+use self::front::{Front, Price, Rules};
 use super::units::Units;
 use super::{Flood, KEPT_BYTES, Totals, within};
 use crate::cell::Shape;
 
+use crate::costs::{Base, Number, with_values};
 use crate::effort::Effort;
+use crate::moves::Prices;
 use crate::simd::vectorised;
 use crate::trace::Tracer;
 use crate::{Buffer, Cell, Direction, Result, for_each_parallel};
@@ -25,10 +27,13 @@ use crate::{Buffer, Cell, Direction, Result, for_each_parallel};
 /// Cells expanded between reports of progress.
 const REPORT_EVERY: usize = 1 << 17;
 
+/// The most low bits of a key that one phase spans: those of a float's fraction, so up to double the least total.
+const OCTAVE: u32 = f64::MANTISSA_DIGITS - 1;
+
 thread_local!(static SPARE: RefCell<(Memory, Front)> = RefCell::default());
 
 /// The totals that the queue found. Dropping them hands the memory to the thread's next search.
-pub(super) struct Reached<L: Count> {
+pub(super) struct Reached<L: Number> {
     memory: Memory,
     front: Front,
     shape: Shape,
@@ -36,20 +41,20 @@ pub(super) struct Reached<L: Count> {
 }
 
 /// Searches in `units`, in which no total may overflow.
-pub(super) fn search<L: Count>(flood: &Flood, units: Units<L>) -> Result<Reached<L>> {
+pub(super) fn search<L: Number>(flood: &Flood, units: Units<L>) -> Result<Reached<L>> {
     let (terrain, (memory, front)) =
         (flood.terrain, SPARE.try_with(RefCell::take).unwrap_or_default());
     let mut found = Reached { memory, front, shape: terrain.shape, units };
     found.memory.reset::<L>(terrain)?;
     found.front.reset(units.count(flood.least_offset()));
-    let rules = Rules::new(terrain, units.prices);
+    let rules = Rules::new(terrain);
     let (cells, front) = (&mut found.memory.cells(terrain), &mut found.front);
     seed(flood, &units, cells, front);
-    vectorised!(run(flood, &units, &rules, cells, front))?;
+    run(flood, &units, &rules, cells, front)?;
     Ok(found)
 }
 
-fn seed<L: Count>(flood: &Flood, units: &Units<L>, cells: &mut Cells<L>, front: &mut Front) {
+fn seed<L: Number>(flood: &Flood, units: &Units<L>, cells: &mut Cells<L>, front: &mut Front) {
     for (cell, offset) in flood.seeds() {
         let (index, count) = (flood.terrain.shape.index(cell), L::from_f64(units.count(offset)));
         cells.touch(flood.terrain, index);
@@ -61,17 +66,64 @@ fn seed<L: Count>(flood: &Flood, units: &Units<L>, cells: &mut Cells<L>, front: 
     }
 }
 
-#[inline(always)]
-fn run<L: Count>(
+/// [`Front::advance`], compiled for one way of pricing steps.
+fn advance_with<L: Number>(
+    front: &mut Front,
+    cells: &mut Cells<L>,
+    rules: &Rules,
+    price: impl Price<L>,
+    threshold: L,
+    count: usize,
+) {
+    vectorised!(if rules.terrain.moves.has_diagonals() {
+        front.advance::<L, 8>(cells, rules, price, threshold, count);
+    } else {
+        front.advance::<L, 4>(cells, rules, price, threshold, count);
+    });
+}
+
+fn advance<L: Number>(
+    front: &mut Front,
+    cells: &mut Cells<L>,
+    rules: &Rules,
+    prices: Prices<L>,
+    threshold: L,
+    count: usize,
+) {
+    if let Some(cost) = rules.terrain.summary.uniform().map(L::from_f64) {
+        let steps = [false, true].map(|diagonal| prices.step(cost, cost, diagonal));
+        advance_with(
+            front,
+            cells,
+            rules,
+            move |_: &[L], _, _, way: usize| steps[way / 4],
+            threshold,
+            count,
+        );
+    } else if let Some(stored) = rules.terrain.stored_costs() {
+        with_values!(stored, costs => {
+            let costs: &[_] = costs;
+            let price = move |_: &[L], from: usize, to: usize, way| prices.step(costs[from].convert_open(), costs[to].convert_open(), way >= 4);
+            advance_with(front, cells, rules, price, threshold, count);
+        });
+    } else {
+        let price = move |costs: &[L], from: usize, to: usize, way| {
+            prices.step(costs[from], costs[to], way >= 4)
+        };
+        advance_with(front, cells, rules, price, threshold, count);
+    }
+}
+
+fn run<L: Number>(
     flood: &Flood,
     units: &Units<L>,
-    rules: &Rules<L>,
+    rules: &Rules,
     cells: &mut Cells<L>,
     front: &mut Front,
 ) -> Result<()> {
     let (terrain, shape) = (flood.terrain, flood.terrain.shape);
     // A phase takes the totals whose keys agree with its least but for this many low bits.
-    let mut bits = u64::BITS - 1;
+    let mut bits = OCTAVE;
     let (mut threshold, mut bound) = (f64::NEG_INFINITY, units.bound(flood, f64::INFINITY));
     let (mut phase, mut next_look, mut next_report) = ((0, 0), 0, REPORT_EVERY);
     loop {
@@ -101,7 +153,7 @@ fn run<L: Count>(
                 return Ok(());
             };
             bits = if 4 * expanded <= 5 * reached + 16 {
-                (bits + 1).min(u64::BITS - 1)
+                (bits + 1).min(OCTAVE)
             } else {
                 bits.saturating_sub(1)
             };
@@ -111,23 +163,18 @@ fn run<L: Count>(
             } else {
                 bits
             };
-            let top = (least | ((1 << bits) - 1)).min(radix::key(f64::INFINITY));
+            let top = least | ((1 << bits) - 1);
             threshold = if wasteful { f64::NEG_INFINITY } else { radix::total(top) };
             phase = (front.reached, front.expanded);
             front.resume(cells, rules, if wasteful { 0 } else { bits.min(to_bound) });
         }
         let threshold = L::at_most(threshold.min(bound));
         let count = (32 + front.expanded / 8).min(512);
-        match (terrain.moves.has_diagonals(), cells.costs.is_empty()) {
-            (false, false) => front.advance::<L, 4, false>(cells, rules, threshold, count),
-            (false, true) => front.advance::<L, 4, true>(cells, rules, threshold, count),
-            (true, false) => front.advance::<L, 8, false>(cells, rules, threshold, count),
-            (true, true) => front.advance::<L, 8, true>(cells, rules, threshold, count),
-        }
+        advance(front, cells, rules, units.prices, threshold, count);
     }
 }
 
-impl<L: Count> Totals for Reached<L> {
+impl<L: Number> Totals for Reached<L> {
     fn total(&self, cell: Cell) -> f64 {
         let ((totals, _, is_loaded), index) = (self.memory.view::<L>(), self.shape.index(cell));
         if is_loaded[index / BLOCK] == 0 { f64::INFINITY } else { self.units.total(totals[index]) }
@@ -215,9 +262,9 @@ impl<L: Count> Totals for Reached<L> {
     }
 }
 
-impl<L: Count> Drop for Reached<L> {
+impl<L: Number> Drop for Reached<L> {
     fn drop(&mut self) {
-        if self.area() * (size_of::<L>() + size_of::<L::Cost>() + 1) <= KEPT_BYTES {
+        if self.area() * (size_of::<L>() + 1) <= KEPT_BYTES {
             let spare = (std::mem::take(&mut self.memory), std::mem::take(&mut self.front));
             let _ = SPARE.try_with(|place| place.replace(spare));
         }
