@@ -66,3 +66,8 @@ pub use route::Route;
 pub use simd::SimdLevel;
 pub use traveller::Traveller;
 pub use zones::Zones;
+
+/// Runs the README's Rust example with the other documentation tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
