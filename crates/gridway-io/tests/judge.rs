@@ -110,6 +110,8 @@ fn mistakes_are_named_with_their_place() {
             (2, 3, 1),
             "the number of rows, a whole number from 1 up, found `..`",
         ),
+        (Rescue, "1 20\n. . ..\t. ? ..............\n", (1, 2, 10), "found `?`"),
+        (Rescue, "1 20\n. . . .\n", (1, 2, 8), "expected 20 cells in row 1, found 4"),
         (Rescue, "7", (1, 1, 2), "the number of columns"),
         (Rescue, "-1 2\n", (1, 1, 1), "found `-1`"),
         (Rescue, "1 2.5\n", (1, 1, 3), "found `2.5`"),

@@ -150,14 +150,9 @@ impl Parser<'_> {
             let expected = format!("row {} of {height}", y + 1);
             return Err(self.unexpected(self.text.place, &expected, String::new())?);
         }
-        let mut unbroken = width > NARROW;
-        while unbroken && x < width && self.text.peek()?.is_some() {
-            let (text, room) = (self.text.buffered(), cells.room()?);
-            let count = (width - x).min(text.len()).min(room.len() - BLOCK);
-            room[..count].copy_from_slice(&text[..count]);
-            let taken = cells.accept(count)?;
-            self.text.pass(taken, 0, taken);
-            (x, unbroken) = (x + taken, taken == count);
+        if width > NARROW {
+            x += self.run(cells, width - x, copy)?;
+            x += self.run(cells, width - x, copy_without_spaces)?;
         }
         for x in x..width {
             match self.text.skip_spaces()? {
@@ -174,6 +169,27 @@ impl Parser<'_> {
             return Err(self.unexpected(self.text.place, &expected, String::new())?);
         }
         Ok(())
+    }
+
+    /// Takes up to `most` cells of a row in pieces, for as long as `copy` gives only cells.
+    fn run(&mut self, cells: &mut Cells, most: usize, copy: Copier) -> Result<usize> {
+        let mut done = 0;
+        while done < most && self.text.peek()?.is_some() {
+            let (text, room) = (self.text.buffered(), cells.room()?);
+            let wanted = (most - done).min(room.len() - BLOCK);
+            let (count, mut used) = copy(text, &mut room[..wanted]);
+            let taken = cells.accept(count)?;
+            if taken < count {
+                // Copying just the good ones again tells where they end.
+                used = copy(text, &mut [0; PENDING][..taken]).1;
+            }
+            self.text.pass(used, 0, used);
+            done += taken;
+            if taken < count {
+                break;
+            }
+        }
+        Ok(done)
     }
 
     fn cast(&self, header: &Header, Marks { start, goal, crowd }: Marks) -> Result<Cast> {
@@ -256,6 +272,25 @@ fn gather(text: &[u8], width: usize, most: usize, room: &mut [u8]) -> (usize, us
         Some(b'\r') => lines(text, width, most, room, b"\r\n"),
         _ => lines(text, width, most, room, b"\n"),
     }
+}
+
+/// Fills as much of the room as the text allows. Gives the bytes written, and the bytes used.
+type Copier = fn(text: &[u8], room: &mut [u8]) -> (usize, usize);
+
+fn copy(text: &[u8], room: &mut [u8]) -> (usize, usize) {
+    let count = text.len().min(room.len());
+    room[..count].copy_from_slice(&text[..count]);
+    (count, count)
+}
+
+fn copy_without_spaces(text: &[u8], room: &mut [u8]) -> (usize, usize) {
+    let (mut count, mut used) = (0, 0);
+    while count < room.len() && used < text.len() {
+        room[count] = text[used];
+        count += usize::from(!matches!(text[used], b' ' | b'\t'));
+        used += 1;
+    }
+    (count, used)
 }
 
 fn ends_word(next: char) -> bool {
