@@ -27,9 +27,9 @@ impl Costs {
 fn walled<T: Number>(values: &[T], walls: &Mask) -> Result<Buffer<T>> {
     let (mut copy, width) = (Buffer::zeroed(values.len())?, walls.area().x.len());
     let rows = copy.chunks_exact_mut(width).zip(values.chunks_exact(width));
-    vectorised!(for (y, (copy, row)) in rows.enumerate() {
+    vectorised!(|simd| for (y, (copy, row)) in rows.enumerate() {
         copy.copy_from_slice(row);
-        scatter_row(walls.row(y), T::FAR, copy);
+        scatter_row(simd, walls.row(y), T::FAR, copy);
     });
     Ok(copy)
 }

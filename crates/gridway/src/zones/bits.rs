@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, mask8x64, mask32x16, mask64x8, u8x64, u32x16};
+
 /// The bits in a word.
 pub(super) const WORD: usize = 64;
 
@@ -69,25 +73,33 @@ pub(super) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || Some(edge()?..edge().unwrap_or(words.len() * WORD)))
 }
 
-/// Writes `value` where `word` has a bit.
+/// Writes `value`, a number of 1, 4 or 8 bytes, where `word` has a bit.
 #[inline(always)]
-pub(super) fn scatter<T: Copy>(word: u64, value: T, out: &mut [T; WORD]) {
-    for (half, out) in
-        [word as u32, (word >> 32) as u32].into_iter().zip(out.as_chunks_mut::<32>().0)
-    {
-        for (bit, out) in out.iter_mut().enumerate() {
-            *out = if half & (1 << bit) != 0 { value } else { *out };
-        }
+pub(super) fn scatter<S: Simd, T: Pod>(simd: S, word: u64, value: T, out: &mut [T; WORD]) {
+    macro_rules! in_lanes {
+        ($vector:ident, $mask:ident, $lanes:literal) => {{
+            let value = $vector::splat(simd, bytemuck::cast(value));
+            for (number, out) in bytemuck::cast_slice_mut(out).chunks_exact_mut($lanes).enumerate()
+            {
+                let chosen = $mask::from_bitmask(simd, word >> (number * $lanes));
+                chosen.select(value, $vector::from_slice(simd, out)).store_slice(out);
+            }
+        }};
+    }
+    match size_of::<T>() {
+        1 => in_lanes!(u8x64, mask8x64, 64),
+        4 => in_lanes!(u32x16, mask32x16, 16),
+        _ => in_lanes!(f64x8, mask64x8, 8),
     }
 }
 
 /// Writes `value` where `words` have a bit. They must have none past the end of `out`.
 #[inline(always)]
-pub(crate) fn scatter_row<T: Copy>(words: &[u64], value: T, out: &mut [T]) {
+pub(crate) fn scatter_row<S: Simd, T: Pod>(simd: S, words: &[u64], value: T, out: &mut [T]) {
     let (chunks, rest) = out.as_chunks_mut();
     for (chunk, &word) in chunks.iter_mut().zip(words) {
         if word != 0 {
-            scatter(word, value, chunk);
+            scatter(simd, word, value, chunk);
         }
     }
     runs(&words[chunks.len()..]).for_each(|run| rest[run].fill(value));

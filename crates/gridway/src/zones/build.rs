@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::paint::paint;
+use super::penalties::Penalties;
 use super::{Mask, Region, Span, Stencil, Walk, Zones, whole};
 use crate::effort::Effort;
 use crate::numbers::{check, with_slack};
@@ -33,18 +34,19 @@ impl<'a> Danger<'a> {
         metric: Option<Metric>,
         radius: f64,
     ) -> Result<Self> {
-        let corners = corners(cells);
+        let corners = vectorised!(corners(cells));
         if !grid.contains(corners[1]) {
             cells.iter().try_for_each(|&cell| grid.shape().check(cell))?;
         }
         let usual = if grid.frame().is_some() { Metric::Euclidean } else { Metric::Steps };
-        let metric = match metric.unwrap_or(usual) {
-            // With no walls to walk around, a stencil gives the same zone sooner.
-            Metric::Steps if grid.ground().wall_count() == 0 && grid.width() >= 16 => {
-                if grid.moves().has_diagonals() { Metric::Chebyshev } else { Metric::Manhattan }
-            }
-            metric => metric,
-        };
+        let metric =
+            match metric.unwrap_or(usual) {
+                // With no walls to walk around, a stencil gives the same zone sooner.
+                Metric::Steps if grid.ground().wall_count() == 0 => {
+                    if grid.moves().has_diagonals() { Metric::Chebyshev } else { Metric::Manhattan }
+                }
+                metric => metric,
+            };
         let reach = with_slack(radius / grid.cell_size());
         let level = if metric == Metric::Euclidean { reach * reach } else { reach } as Level;
         let (width, height) = (grid.width() as u64, grid.height() as u64);
@@ -86,12 +88,13 @@ impl<'a> Danger<'a> {
     }
 }
 
+#[inline(always)]
 fn corners(cells: &[Cell]) -> [Cell; 2] {
     let (mut least, mut most) = (Cell::new(usize::MAX, usize::MAX), Cell::default());
-    vectorised!(for cell in cells {
-        least = Cell::new(least.x.min(cell.x), least.y.min(cell.y));
-        most = Cell::new(most.x.max(cell.x), most.y.max(cell.y));
-    });
+    for cell in cells {
+        least = Cell { x: least.x.min(cell.x), y: least.y.min(cell.y) };
+        most = Cell { x: most.x.max(cell.x), y: most.y.max(cell.y) };
+    }
     [least, most]
 }
 
@@ -143,12 +146,15 @@ impl Zones {
             "at most 1e280",
         )?;
 
-        let mut zones = Self::default();
-        zones.forbid_all(grid, forbidding, effort)?;
-        for (done, &(danger, penalty)) in (1..).zip(&dear) {
-            zones.penalties.add(grid.shape(), Region::zone(grid, &[danger], effort)?, penalty)?;
+        // Neighbours share their part of memory.
+        dear.sort_by_key(|(danger, _)| (danger.corners[0].y / 32, danger.corners[0].x));
+        let regions = (1..).zip(&dear).map(|(done, &(danger, penalty))| {
             report(effort, done, dear.len())?;
-        }
+            Ok((Region::zone(grid, &[danger], effort)?, penalty))
+        });
+        let mut zones =
+            Self { penalties: Penalties::new(grid.shape(), regions)?, ..Self::default() };
+        zones.forbid_all(grid, forbidding, effort)?;
         Ok(zones)
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
 use super::bits::{WORD, fill, runs, scatter};
 use super::mask::REPORT_WORDS;
 use super::stencil::widened;
@@ -114,7 +116,7 @@ impl Mask {
                     effort.report((pass as f64 + done as f64 / rows.len() as f64) / 2.0)?;
                 }
                 let y = if pass == 0 { rows.start + done } else { rows.end - 1 - done };
-                vectorised!(sweep.advance(self.row(y), grown.row_mut(y)));
+                vectorised!(|simd| sweep.advance(simd, self.row(y), grown.row_mut(y)));
             }
         }
         Ok(grown)
@@ -183,7 +185,7 @@ impl<'a> Sweep<'a> {
 
     /// Takes in the next row, and marks in `out` what it and the earlier ones reach there.
     #[inline(always)]
-    fn advance(&mut self, cells: &[u64], out: &mut [u64]) {
+    fn advance(&mut self, simd: impl Simd, cells: &[u64], out: &mut [u64]) {
         let (halves, row, width, ends) = (self.halves, self.row, self.width, &mut *self.ends);
         let half = |end: u32| {
             halves.get((row as usize + halves.len()) - end as usize).map(|&half| half as usize)
@@ -193,7 +195,7 @@ impl<'a> Sweep<'a> {
         for (number, (ends, &word)) in ends.iter_mut().zip(cells).enumerate() {
             let leader = &mut self.leaders[number];
             if word != 0 {
-                scatter(word, row + halves.len() as u32, ends);
+                scatter(simd, word, row + halves.len() as u32, ends);
                 *leader = number * WORD + word.trailing_zeros() as usize;
             }
             if let Some(half) = half(ends[*leader % WORD]) {

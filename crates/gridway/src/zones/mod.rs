@@ -105,6 +105,7 @@ impl Zones {
     }
 
     /// The largest finite penalty on a cell, and whether all of them are whole numbers.
+    #[inline]
     pub(crate) fn penalties(&self) -> (f64, bool) {
         self.penalties.summary()
     }

@@ -1,5 +1,7 @@
 //! Which cells of a set are nearest to others, in a straight line.
 
+use fearless_simd::Simd;
+
 use super::bits::{WORD, scatter};
 use super::{Level, Mask, Region, Span};
 use crate::effort::Effort;
@@ -26,12 +28,12 @@ impl Mask {
         let mut found = vec![Near { square: level, y: usize::MAX, x: 0 }; cells.len()];
         for downwards in [true, false] {
             let (mut latest, mut rows, mut passed) = (Latest::new(area)?, area.y.clone(), None);
-            vectorised!(for turn in 0..cells.len() {
+            vectorised!(|simd| for turn in 0..cells.len() {
                 let place = if downwards { turn } else { cells.len() - 1 - turn };
                 while passed != Some(cells[place].y) {
                     passed = if downwards { rows.next() } else { rows.next_back() };
                     let Some(y) = passed else { break };
-                    latest.pass(y, self.row(y));
+                    latest.pass(simd, y, self.row(y));
                 }
                 latest.improve(cells[place], &mut found[place]);
             });
@@ -57,12 +59,12 @@ impl Latest {
     }
 
     #[inline(always)]
-    fn pass(&mut self, y: usize, row: &[u64]) {
+    fn pass(&mut self, simd: impl Simd, y: usize, row: &[u64]) {
         for ((columns, latest), &word) in self.by_column.iter_mut().zip(&mut self.by_word).zip(row)
         {
             if word != 0 {
                 *latest = y as u32 + 1;
-                scatter(word, *latest, columns);
+                scatter(simd, word, *latest, columns);
             }
         }
     }

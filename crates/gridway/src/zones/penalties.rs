@@ -15,6 +15,7 @@ pub(super) struct Penalties {
     blocks: Paged<Block>,
     details: Vec<[f64; WORD]>,
     has_fractions: bool,
+    largest: f64,
 }
 
 /// The penalties on 64 cells.
@@ -37,7 +38,17 @@ impl Block {
 }
 
 impl Penalties {
-    pub fn add(&mut self, shape: Shape, region: Region, penalty: f64) -> Result<()> {
+    /// The sum of `zones`, each with its penalty.
+    pub fn new(shape: Shape, zones: impl Iterator<Item = Result<(Region, f64)>>) -> Result<Self> {
+        let mut sum = Self::default();
+        for zone in zones {
+            let (region, penalty) = zone?;
+            sum.add(shape, region, penalty)?;
+        }
+        Ok(Self { largest: sum.find_largest(), ..sum })
+    }
+
+    fn add(&mut self, shape: Shape, region: Region, penalty: f64) -> Result<()> {
         self.has_fractions |= !is_whole(penalty);
         let details = &mut self.details;
         self.blocks.merge(shape, &region.without_overlaps(), |block, cells| {
@@ -95,13 +106,18 @@ impl Penalties {
     }
 
     /// The largest penalty, and whether all of them are whole numbers.
+    #[inline]
     pub fn summary(&self) -> (f64, bool) {
+        (self.largest, !self.has_fractions)
+    }
+
+    fn find_largest(&self) -> f64 {
         // Penalties sort as their bits do, and integers compare faster.
         let largest = |own: &[f64; WORD]| own.iter().fold(0, |most, own| own.to_bits().max(most));
         let most = |block: &Block| {
             block.shared + self.detail(block).map(largest).map_or(block.partial, f64::from_bits)
         };
-        (self.blocks.values().iter().map(most).fold(0.0, f64::max), !self.has_fractions)
+        self.blocks.values().iter().map(most).fold(0.0, f64::max)
     }
 
     #[inline(always)]

@@ -21,7 +21,9 @@ pub(crate) struct Stencil {
 impl Stencil {
     /// The cells within `level` in a metric that ignores walls.
     pub fn ball(shape: Shape, metric: Metric, level: Level) -> Self {
-        Self::new(shape, ball_rows(metric, level), |rows| ball_half(metric, level, rows))
+        // Cut to what matters on a narrow grid, a ball is often a block, which is quicker.
+        let rows = ball_rows(metric, level).min(shape.height as u64 - 1);
+        Self::new(shape, rows, |rows| ball_half(metric, level, rows).min(shape.width as u64 - 1))
     }
 
     /// The cells whose squares a disc of `radius` cells overlaps by more than a touch.

@@ -11,7 +11,7 @@ use crate::effort::Effort;
 use crate::search::flood::{Flood, Totals};
 use crate::simd::vectorised;
 use crate::terrain::Terrain;
-use crate::{Buffer, Grid, Moves, Rect, Result};
+use crate::{Buffer, Corners, Grid, Rect, Result};
 
 /// Monsters that walk between a grid's original walls, each as far as its danger's level.
 pub(crate) struct Walk<'a> {
@@ -41,9 +41,10 @@ impl<'a> Walk<'a> {
         // Rough costs in nanoseconds.
         let (words, count, side) =
             (Mask::words_for(&area) as f64, count as f64, 2.0 * most as f64 + 1.0);
-        let together = words * (4.0 + most as f64 / 2.0);
+        let together = words * (4.0 + most as f64 / 3.0);
         let apart = count * (400.0 + side * side * (1.0 + most as f64 / 64.0));
-        let flooded = (count * (side + 64.0).powi(2)).min(words * WORD as f64) + 30.0 * count;
+        let cells = (area.x.len().max(16) * area.y.len()) as f64;
+        let flooded = (count * (side + 64.0).powi(2)).min(cells) + 30.0 * count;
         if together < apart.min(flooded) {
             let zone = self.step_by_step(self.dangers, area)?;
             return Region::Mask(zone).dilated(&self.body, self.effort);
@@ -134,7 +135,12 @@ impl<'a> Walk<'a> {
             if steps_left == 0 {
                 break;
             }
-            let spread = vectorised!(step(&zone, &open, self.ground.moves, &mut next));
+            let moves = self.ground.moves;
+            let spread = if moves.has_diagonals() {
+                vectorised!(step::<true>(&zone, &open, moves.corners, &mut next))
+            } else {
+                vectorised!(step::<false>(&zone, &open, moves.corners, &mut next))
+            };
             std::mem::swap(&mut zone, &mut next);
             if !spread && waiting.is_empty() {
                 break;
@@ -149,30 +155,30 @@ impl<'a> Walk<'a> {
 
 /// Writes `zone` and the open cells one step from it to `next`, and says whether that is more.
 #[inline(always)]
-fn step(zone: &Mask, open: &Mask, moves: Moves, next: &mut Mask) -> bool {
+fn step<const DIAGONALS: bool>(
+    zone: &Mask,
+    open: &Mask,
+    corners: Corners,
+    next: &mut Mask,
+) -> bool {
     let (next, mut new) = (next.words_mut(), 0);
     let len = next.len();
-    let [above, level, below] = [-1, 0, 1].map(|rows| Neighbours::new(zone, rows, len));
-    let [open_above, open, open_below] = [-1, 0, 1].map(|rows| Neighbours::new(open, rows, len));
-    let mut write = |place: usize, diagonal: u64| {
-        let straight = above.own[place] | below.own[place] | level.left(place) | level.right(place);
-        let entered = (straight | diagonal) & open.own[place];
-        new |= entered & !level.own[place];
-        next[place] = entered | level.own[place];
-    };
-    if moves.has_diagonals() {
-        for place in 0..len {
-            let from = |row: &Neighbours, side: u64| {
-                let passes = |other_side| moves.corners.passes(side, other_side, u64::MAX);
-                row.left(place) & passes(open.left(place))
-                    | row.right(place) & passes(open.right(place))
-            };
-            write(place, from(&above, open_above.own[place]) | from(&below, open_below.own[place]));
+    let (above, open_above) = (Neighbours::new(zone, -1, len), Neighbours::new(open, -1, len));
+    let (below, open_below) = (Neighbours::new(zone, 1, len), Neighbours::new(open, 1, len));
+    let (level, open) = (Neighbours::new(zone, 0, len), Neighbours::new(open, 0, len));
+    for (place, next) in (0..len).zip(next) {
+        let mut near = above.own[place] | below.own[place] | level.left(place) | level.right(place);
+        if DIAGONALS {
+            let (up, down) = (open_above.own[place], open_below.own[place]);
+            let (left, right) = (open.left(place), open.right(place));
+            near |= above.left(place) & corners.passes(up, left, u64::MAX)
+                | above.right(place) & corners.passes(up, right, u64::MAX)
+                | below.left(place) & corners.passes(down, left, u64::MAX)
+                | below.right(place) & corners.passes(down, right, u64::MAX);
         }
-    } else {
-        for place in 0..len {
-            write(place, 0);
-        }
+        let entered = near & open.own[place] & !level.own[place];
+        new |= entered;
+        *next = entered | level.own[place];
     }
     new != 0
 }
@@ -187,8 +193,8 @@ struct Neighbours<'a> {
 impl<'a> Neighbours<'a> {
     #[inline(always)]
     fn new(mask: &'a Mask, rows: isize, len: usize) -> Self {
-        let from = |words| &mask.words_from(rows * mask.stride as isize + words)[..len];
-        Self { before: from(-1), own: from(0), after: from(1) }
+        let words = mask.words_from(rows * mask.stride as isize - 1);
+        Self { before: &words[..len], own: &words[1..][..len], after: &words[2..][..len] }
     }
 
     /// For each cell, the bit of the cell to its left.

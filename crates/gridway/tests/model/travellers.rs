@@ -3,7 +3,7 @@
 use gridway::{Cell, Error, Frame, Grid, Hazard, Metric, Moves, Traveller};
 
 use crate::oracle::random::{self, Costs, Layout};
-use crate::oracle::{Map, WALL, at_every_level, for_each_seed};
+use crate::oracle::{WALL, at_every_level, for_each_seed};
 use crate::zones::check_zones;
 
 pub fn costs_of(grid: &Grid) -> Vec<f64> {
