@@ -8,18 +8,21 @@ use super::walls::Walls;
 use crate::effort::Effort;
 use crate::{Error, Result};
 
-/// The visits between two calls of the watcher.
+/// The work between two calls of the watcher.
 const REPORT_EVERY: usize = 1 << 14;
+
+/// Work is counted in edges followed, and a scan costs as much as this many more.
+const SCAN_WORK: usize = 4;
 
 /// How a search ended.
 pub(super) enum Outcome {
-    /// The length of the shortest route.
-    Found(Length),
+    /// The shortest route leads from the visit of number `last` to `goal`.
+    Found { length: Length, last: u32, goal: Point },
     /// There is no route within the limit.
     Exhausted,
     /// A shorter route may lie beyond the reach of the straight runs.
     NeedsReach,
-    /// It met more jump points than it was allowed.
+    /// It took more work than it was allowed.
     OverBudget,
 }
 
@@ -32,23 +35,18 @@ pub(super) struct Search<'a, 'w, G> {
     pub goals: G,
     /// Only routes shorter than this are of interest.
     pub ceiling: Length,
+    /// The work done so far, counted as if nothing were remembered.
+    pub work: usize,
 }
 
 impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
-    /// Searches with at most `budget` visits. Fills `stops` with the route's cells from which it
-    /// looked on, and its goal, last first.
-    pub fn run(
-        mut self,
-        starts: &[Point],
-        budget: usize,
-        effort: Effort,
-        stops: Option<&mut Vec<Point>>,
-    ) -> Result<Outcome> {
+    /// Searches until its work passes `budget`.
+    pub fn run(&mut self, starts: &[Point], budget: usize, effort: Effort) -> Result<Outcome> {
         self.open.begin(starts.iter().map(|&start| self.remaining(start)).min().unwrap_or(0));
         for &start in starts {
             self.open.push(loose(start, Point::ZERO, 0, NONE), self.remaining(start));
         }
-        let outcome = self.visit_all(budget, effort, stops);
+        let outcome = self.visit_all(budget, effort);
         for visit in &self.open.visits {
             if let Some(spot) = self.graph.spots.get_mut(visit.spot as usize) {
                 spot.length = Length::MAX;
@@ -57,16 +55,11 @@ impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
         outcome
     }
 
-    fn visit_all(
-        &mut self,
-        budget: usize,
-        effort: Effort,
-        stops: Option<&mut Vec<Point>>,
-    ) -> Result<Outcome> {
+    fn visit_all(&mut self, budget: usize, effort: Effort) -> Result<Outcome> {
         let mut last_leg = None;
         // A route that was missed, because a straight run was given up, is at least this long.
         let mut horizon = Length::MAX;
-        let mut pause = budget.min(REPORT_EVERY);
+        let mut pause = budget.min(self.work + REPORT_EVERY);
         while let Some(number) = self.open.pop(self.ceiling.min(horizon)) {
             let visit = self.open.visits[number as usize];
             let remaining = self.remaining(visit.at);
@@ -85,7 +78,7 @@ impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
                     last_leg = Some((number, goal));
                 }
             }
-            if self.open.visits.len() > pause {
+            if self.work > pause {
                 if pause == budget {
                     return Ok(Outcome::OverBudget);
                 }
@@ -98,15 +91,12 @@ impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
         if horizon < self.ceiling {
             return Ok(Outcome::NeedsReach);
         }
-        let Some((mut number, goal)) = last_leg else { return Ok(Outcome::Exhausted) };
-        if let Some(stops) = stops {
-            stops.push(goal);
-            while let Some(visit) = self.open.visits.get(number as usize) {
-                stops.push(visit.at);
-                number = visit.parent;
-            }
-        }
-        Ok(Outcome::Found(self.ceiling))
+        let length = self.ceiling;
+        Ok(last_leg.map_or(Outcome::Exhausted, |(last, goal)| Outcome::Found {
+            length,
+            last,
+            goal,
+        }))
     }
 
     /// Queues what follows a visit, unless its cell has been reached by a shorter way.
@@ -130,6 +120,7 @@ impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
         }
         let node = self.graph.node(visit.node, visit.at, self.walls)?;
         let (gait, goals) = (self.rules.gait, self.goals);
+        self.work += SCAN_WORK + node.edges().len();
         for edge in &self.graph.edges[node.edges()] {
             let (spot, length) =
                 (&mut self.graph.spots[edge.spot as usize], visit.length + edge.length);
@@ -148,6 +139,7 @@ impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
     #[inline(never)]
     fn scan_from_start(&mut self, number: u32, visit: Visit, heading: Point) -> Seen {
         let (gait, goals) = (self.rules.gait, self.goals);
+        self.work += SCAN_WORK;
         let mut scan = Scan {
             walls: self.walls,
             rules: self.rules,
@@ -155,6 +147,7 @@ impl<G: AsRef<[Point]> + Copy> Search<'_, '_, G> {
                 let length = visit.length + gait.distance(at - visit.at);
                 let estimate = length + gait.nearest(at, goals.as_ref());
                 self.open.push(loose(at, heading, length, number), estimate);
+                self.work += 1;
             },
             seen: Seen::only(visit.at),
         };

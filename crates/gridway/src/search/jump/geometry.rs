@@ -15,10 +15,12 @@ pub(super) struct Point {
 impl Point {
     pub const ZERO: Self = Self::new(0, 0);
 
+    #[inline(always)]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
 
+    #[inline(always)]
     pub fn cell(self) -> Cell {
         Cell::new(self.x as usize, self.y as usize)
     }
@@ -89,6 +91,7 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
+    #[inline(always)]
     pub fn of(point: Point) -> Self {
         Self { low: point, high: point }
     }
@@ -115,6 +118,7 @@ pub(super) const STRAIGHT: Length = 1_311_738_121;
 const DIAGONAL: Length = 1_855_077_841;
 
 /// A length in cells.
+#[inline]
 pub(super) fn in_cells(length: Length) -> f64 {
     // Modulo STRAIGHT only the diagonal steps count, and -DIAGONAL is the inverse of DIAGONAL.
     let diagonals = (STRAIGHT - length % STRAIGHT) * DIAGONAL % STRAIGHT;

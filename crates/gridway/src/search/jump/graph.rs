@@ -63,17 +63,15 @@ impl Node {
 
 impl Graph {
     /// Forgets everything once it is very large, or edits have made most of it useless.
+    #[inline]
     pub fn trim(&mut self) {
         if self.edges.len() > 1 << 22 || self.discarded > self.edges.len() / 2 + 1024 {
-            self.spots.clear();
-            self.edges.clear();
-            self.nodes.clear();
-            self.by_point.clear();
-            self.discarded = 0;
+            *self = Self::default();
         }
     }
 
     /// Makes room for what one scan can add.
+    #[inline]
     pub fn reserve(&mut self) -> Result<()> {
         let granted = self.spots.try_reserve(MOST_EDGES).is_ok()
             && self.edges.try_reserve(MOST_EDGES).is_ok()

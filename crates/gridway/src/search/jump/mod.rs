@@ -38,6 +38,9 @@ const MOST_STARTS: usize = 64;
 /// Straight runs first reach two to this power steps, and as many times further on each new attempt.
 const RANGE_STEP: u8 = 5;
 
+/// The room for visits that a thread keeps between searches.
+const KEPT_VISITS: usize = 1 << 20;
+
 thread_local! {
     static OPEN: std::cell::Cell<Option<Box<Open>>> = const { std::cell::Cell::new(None) };
 }
@@ -143,28 +146,31 @@ impl Jumps<'_> {
         if budget == 0 {
             return Ok(None);
         }
-        // Short runs keep a short route from scanning a large open map, and a small map needs no limit.
+        // Short runs keep a short route from scanning all of a large open map.
         let side = self.terrain.shape.width.max(self.terrain.shape.height);
-        let mut range = if side <= 128 { 2 * RANGE_STEP } else { RANGE_STEP };
-        while 1 << range < side.min(2 * span) {
-            range += RANGE_STEP;
+        let mut rules = Rules { gait, range: RANGE_STEP };
+        while (rules.reach() as usize) < side.min(2 * span) {
+            rules.range += RANGE_STEP;
         }
         let mut open = OPEN.take().unwrap_or_else(Open::new);
-        let mut stops = points.is_some().then(|| Vec::with_capacity(64));
+        let mut search = Search { walls, graph, open: &mut open, rules, goals, ceiling, work: 0 };
         let ending = loop {
-            let rules = Rules { gait, range };
-            let search = Search { walls, graph, open: &mut open, rules, goals, ceiling };
-            match search.run(starts, budget, self.effort, stops.as_mut())? {
-                Outcome::Found(length) => break Some(self.found(length)),
-                Outcome::Exhausted => break Some(Ending::NoRoute { area: 64 * open.visits.len() }),
+            match search.run(starts, budget, self.effort)? {
+                Outcome::Found { length, last, goal } => {
+                    if let Some(points) = points {
+                        straighten(walls, gait, goal, open.back_from(last), points);
+                    }
+                    break Some(self.found(length));
+                }
+                Outcome::Exhausted => break Some(Ending::NoRoute { area: open.area() }),
                 Outcome::OverBudget => break None,
-                Outcome::NeedsReach => range += RANGE_STEP,
+                Outcome::NeedsReach => {
+                    (search.rules.range, search.ceiling) =
+                        (search.rules.range + RANGE_STEP, ceiling)
+                }
             }
         };
-        OPEN.set(Some(open));
-        if let (Some(Ending::Found(_)), Some(points), Some(stops)) = (&ending, points, stops) {
-            straighten(walls, gait, &stops, points);
-        }
+        OPEN.set((open.visits.capacity() <= KEPT_VISITS).then_some(open));
         Ok(ending)
     }
 
@@ -172,7 +178,7 @@ impl Jumps<'_> {
         Ending::Found(in_cells(length) * self.price)
     }
 
-    /// How many visits to try before leaving the route to a flood.
+    /// How much work to do before leaving the route to a flood.
     ///
     /// This looks only at the walls between the ends, so that it is the same for the same query.
     fn budget(&self, walls: &mut Walls, start: Point, goal: Point, span: usize) -> usize {
@@ -183,12 +189,20 @@ impl Jumps<'_> {
             let census = walls.census(start + along);
             (open_cells, corners) = (open_cells + census.0, corners + census.1);
         }
-        // Where a corner comes with fewer cells than this, flooding the cells is cheaper.
-        let cells_a_corner = if self.terrain.moves.has_diagonals() { 4 } else { 12 };
-        match (open_cells < cells_a_corner * corners, span) {
-            (false, _) => (1024 + self.terrain.shape.cells() / (2 * cells_a_corner)).min(1 << 21),
-            (true, ..24) => 128,
-            (true, _) => 0,
+        // A flood's time follows the cells, and is less with four moves. Ours follows the corners.
+        let thrift = if self.terrain.moves.has_diagonals() { 1 } else { 2 };
+        let has_cells_a_corner =
+            |least: f64| open_cells as f64 >= least * (thrift * corners) as f64;
+        if has_cells_a_corner(6.0) {
+            // About what a few floods of the whole grid would take.
+            (8192 + self.terrain.shape.cells() / (3 * thrift * thrift)).min(1 << 23)
+        } else if span < 24 {
+            512
+        } else if has_cells_a_corner(2.5) && !self.terrain.is_mostly_corridors() {
+            // Enough for a search that stays narrow, which the flood's tiles cannot.
+            32 * span / (thrift * thrift)
+        } else {
+            0
         }
     }
 }

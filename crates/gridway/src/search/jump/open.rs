@@ -1,6 +1,7 @@
 //! The places that a search has yet to look on from, roughly the most promising first.
 
 use super::geometry::{Length, Point};
+use crate::Rect;
 
 /// Estimates that differ only in this many low bits, less than half a step, share a bucket.
 const BUCKET_BITS: u32 = 29;
@@ -92,6 +93,18 @@ impl Open {
             self.visits[number as usize].next = self.link(number, estimate);
         }
         early
+    }
+
+    /// The cells of a visit and of those that led to it.
+    pub fn back_from(&self, number: u32) -> impl Iterator<Item = Point> {
+        let visit = |number: u32| self.visits.get(number as usize);
+        std::iter::successors(visit(number), move |later| visit(later.parent)).map(|visit| visit.at)
+    }
+
+    /// The number of cells in the block that holds all visits.
+    pub fn area(&self) -> usize {
+        let block = Rect::around(self.visits.iter().map(|visit| visit.at.cell()));
+        block.map_or(0, |block| block.x.len() * block.y.len())
     }
 
     /// Puts a visit on top of its bucket, and gives the one below it.

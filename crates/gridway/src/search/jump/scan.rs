@@ -43,6 +43,7 @@ pub(super) struct Seen {
 }
 
 impl Seen {
+    #[inline(always)]
     pub fn only(point: Point) -> Self {
         Self { bounds: Bounds::of(point), cut_short: false }
     }

@@ -3,23 +3,29 @@
 //! A route through jump points hugs the walls, in stairs where they slant. Legs can change places
 //! without changing its length, so legs of one heading are brought together where there is room.
 
+use std::hint::select_unpredictable;
+
 use super::geometry::{Gait, Point};
 use super::walls::Walls;
 use crate::Cell;
 
-/// Fills `points` with the ends and turns of a route through `stops`, which are listed last first.
-pub(super) fn straighten(walls: &mut Walls, gait: Gait, stops: &[Point], points: &mut Vec<Cell>) {
-    let mut turns = Turns(Vec::with_capacity(2 * stops.len()));
-    for &stop in stops.iter().rev() {
-        if let Some(&last) = turns.0.last() {
-            turns.go_to(last + gait.first_leg(stop - last));
-        }
+/// Fills `points` with the ends and turns of the route that leads back from `goal` through `stops`.
+pub(super) fn straighten(
+    walls: &mut Walls,
+    gait: Gait,
+    goal: Point,
+    stops: impl Iterator<Item = Point>,
+    points: &mut Vec<Cell>,
+) {
+    let (mut turns, mut later) = (Turns::starting_at(goal, 64), goal);
+    for stop in stops {
+        turns.go_to(stop + gait.first_leg(later - stop));
         turns.go_to(stop);
+        later = stop;
     }
-    let turns = turns.0;
+    let turns = turns.points;
     let heading = |leg: usize| (turns[leg + 1] - turns[leg]).heading();
-    let mut straight = Turns(Vec::with_capacity(turns.len()));
-    straight.go_to(turns[0]);
+    let mut straight = Turns::starting_at(goal, turns.len());
     let mut first = 0;
     while first + 1 < turns.len() {
         // The legs from `first` to `last` alternate between two headings.
@@ -35,23 +41,34 @@ pub(super) fn straighten(walls: &mut Walls, gait: Gait, stops: &[Point], points:
             straight.go_to(turns[first]);
         }
     }
-    points.extend(straight.0.iter().map(|turn| turn.cell()));
+    points.extend(straight.points.iter().rev().map(|turn| turn.cell()));
 }
 
 /// A route's ends and turns.
-struct Turns(Vec<Point>);
+struct Turns {
+    points: Vec<Point>,
+    /// That of the last leg.
+    heading: Point,
+}
 
 impl Turns {
+    fn starting_at(first: Point, capacity: usize) -> Self {
+        let mut points = Vec::with_capacity(capacity);
+        points.push(first);
+        Self { points, heading: Point::ZERO }
+    }
+
     /// Adds a straight or diagonal leg, or lengthens the last one.
     #[inline(always)]
     fn go_to(&mut self, next: Point) {
-        match &mut self.0[..] {
-            [.., last] if *last == next => {}
-            [.., before, last] if (*last - *before).heading() == (next - *last).heading() => {
-                *last = next
-            }
-            _ => self.0.push(next),
-        }
+        let count = self.points.len();
+        let heading = (next - self.points[count - 1]).heading();
+        let heading = select_unpredictable(heading == Point::ZERO, self.heading, heading);
+        let last = count - usize::from(heading == self.heading);
+        self.points.push(next);
+        self.points[last] = next;
+        self.points.truncate(last + 1);
+        self.heading = heading;
     }
 
     /// Follows `stairs` from their first point, with one turn if possible, and else half by half.

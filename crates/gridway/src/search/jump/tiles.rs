@@ -72,11 +72,13 @@ impl Tiles {
     }
 
     /// Whether these can serve another search.
+    #[inline]
     pub fn is_sound(&self) -> bool {
         !self.refused && self.epoch < Epoch::MAX
     }
 
     /// Fails if the tiles that were given out cannot be trusted.
+    #[inline]
     pub fn check(&self) -> Result<()> {
         let bytes = size_of_val(&self.read[..]);
         if self.refused { Err(Error::OutOfMemory { bytes }) } else { Ok(()) }
@@ -98,6 +100,7 @@ impl Tiles {
     }
 
     /// Begins a search of `terrain`, whose zones may differ from those of the last one.
+    #[inline]
     pub fn begin(&mut self, terrain: &Terrain) {
         let zones = terrain.zones.as_ref();
         if zones.map(Arc::as_ptr) != self.zones.as_ref().map(Weak::as_ptr) {
@@ -114,6 +117,7 @@ impl Tiles {
         (row * self.across + column, [x, y])
     }
 
+    #[inline]
     pub fn has_read(&self, number: usize) -> bool {
         self.places[number] != 0
     }

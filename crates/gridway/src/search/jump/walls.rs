@@ -103,19 +103,15 @@ impl<'a> Walls<'a> {
             let (mut number, first) = self.tiles.locate(from);
             let runs = room(first, pitch).min(count);
             let mut origin = from - Point::new(first[0] as i32, first[1] as i32);
-            let mut stops = |tile: &Tile, origin: Point, at: usize, line: usize| {
-                let Some((end, stop)) = run(&tile.lines[axis], line, at, sign) else {
-                    return false;
-                };
-                arrive(origin + along(axis, end, line), stop);
-                true
-            };
             let (tile, mut going, mut least_run) = (self.tile(number), 0u64, i32::MAX);
             for step in 0..runs {
-                let place = [first[0] as i32 + pitch.x * step, first[1] as i32 + pitch.y * step];
-                let place = place.map(|at| at as usize % 64);
-                if !stops(tile, origin, place[axis], place[1 - axis]) {
-                    going |= 1 << place[1 - axis];
+                let (x, y) = (first[0] as i32 + pitch.x * step, first[1] as i32 + pitch.y * step);
+                let place = [x as usize % 64, y as usize % 64];
+                let (at, line) = (place[axis], place[1 - axis]);
+                if let Some((end, stop)) = run(&tile.lines[axis], line, at, sign) {
+                    arrive(origin + along(axis, end, line), stop);
+                } else {
+                    going |= 1 << line;
                     least_run = least_run.min(room(place, heading));
                 }
             }
@@ -128,7 +124,10 @@ impl<'a> Walls<'a> {
                 }
                 let tile = self.tile(number);
                 for line in set_bits(going & !tile.plain[axis]) {
-                    going ^= u64::from(stops(tile, origin, entry, line)) << line;
+                    if let Some((end, stop)) = run(&tile.lines[axis], line, entry, sign) {
+                        arrive(origin + along(axis, end, line), stop);
+                        going ^= 1 << line;
+                    }
                 }
                 least_run += SIDE as i32;
             }
@@ -174,14 +173,15 @@ fn gap(bits: u64, at: usize, sign: i32) -> i32 {
 #[inline(always)]
 fn run(lines: &[u64; 64], line: usize, at: usize, sign: i32) -> Option<(usize, Stop)> {
     let begins = |side: u64| side & !if sign > 0 { side << 1 } else { side >> 1 };
-    let [one, own, other] = [line.wrapping_sub(1), line, line + 1].map(|line| lines[line % 64]);
+    let (one, own, other) = (lines[(line + 63) % 64], lines[line % 64], lines[(line + 1) % 64]);
     let gap = gap(begins(one) | begins(other) | !own, at, sign);
-    (gap < 64).then(|| {
-        let last_plain = at as i32 + sign * gap;
-        let is_corner = (own >> (last_plain + sign)) & 1 != 0;
-        let end = last_plain + sign * i32::from(is_corner);
-        (end as usize, if is_corner { Stop::Corner } else { Stop::Wall })
-    })
+    if gap == 64 {
+        return None;
+    }
+    let last_plain = at as i32 + sign * gap;
+    let is_corner = (own >> (last_plain + sign)) & 1 != 0;
+    let end = last_plain + sign * i32::from(is_corner);
+    Some((end as usize, if is_corner { Stop::Corner } else { Stop::Wall }))
 }
 
 /// How many of `most` diagonal steps from a place in a tile can be taken.
