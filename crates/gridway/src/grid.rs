@@ -158,7 +158,10 @@ impl Grid {
     /// Writes checked costs into this grid's own cells, and keeps its caches right.
     pub(crate) fn store(&mut self, area: Rect, cost: &dyn Fn(Cell) -> Result<f64>) -> Result<()> {
         let (shape, costs) = (self.shape(), &mut self.costs);
-        let stored = area.cells().try_for_each(|cell| costs.set(shape.index(cell), cost(cell)?));
+        let stored = area.y.clone().try_for_each(|y| {
+            let start = shape.index(Cell::new(area.x.start, y));
+            costs.set_run(start..start + area.x.len(), |n| cost(Cell::new(area.x.start + n, y)))
+        });
         self.caches.edited(&self.costs, &area);
         stored
     }

@@ -5,6 +5,7 @@ mod number;
 mod walled;
 mod window;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -87,16 +88,19 @@ impl Summary {
         }
     }
 
-    fn replace(&mut self, old: f64, new: f64) {
-        self.walls = self.walls + usize::from(new.is_infinite()) - usize::from(old.is_infinite());
-        if new.is_finite() {
-            self.least = self.least.min(new);
-            self.most = self.most.max(new);
-            self.whole &= is_whole(new);
+    fn replace(&mut self, old: &[f64], new: &[f64]) {
+        let walls = |costs: &[f64]| costs.iter().filter(|cost| cost.is_infinite()).count();
+        self.walls = self.walls + walls(new) - walls(old);
+        for &cost in new {
+            self.least = if cost < self.least { cost } else { self.least };
+            self.most = if cost > self.most && cost.is_finite() { cost } else { self.most };
+            self.whole &= is_whole(cost);
         }
         if let Some((usual, others)) = &mut self.usual {
-            let differs = |cost: f64| usize::from(cost.is_finite() && cost != *usual);
-            *others = *others + differs(new) - differs(old);
+            let differing = |costs: &[f64]| {
+                costs.iter().filter(|&cost| cost.is_finite() && cost != usual).count()
+            };
+            *others = *others + differing(new) - differing(old);
             if *others == 0 {
                 (self.least, self.most, self.whole) = (*usual, *usual, is_whole(*usual));
             }
@@ -179,10 +183,28 @@ impl Costs {
         }
     }
 
-    /// Sets one cost, which the caller has checked.
-    pub fn set(&mut self, index: usize, cost: f64) -> Result<()> {
-        let old = self.get(index);
-        if old == cost {
+    /// Sets the costs of `cells` to the checked values that `cost` gives for 0, 1, 2, …
+    pub fn set_run(
+        &mut self,
+        cells: Range<usize>,
+        cost: impl Fn(usize) -> Result<f64>,
+    ) -> Result<()> {
+        for number in cells.start / PATCH..cells.end.div_ceil(PATCH) {
+            let part = cells.start.max(number * PATCH)..cells.end.min((number + 1) * PATCH);
+            let mut costs = [0.0; PATCH];
+            for (place, index) in costs.iter_mut().zip(part.clone()) {
+                *place = cost(index - cells.start)?;
+            }
+            self.set_within_patch(part.start, &costs[..part.len()])?;
+        }
+        Ok(())
+    }
+
+    fn set_within_patch(&mut self, start: usize, costs: &[f64]) -> Result<()> {
+        let mut patch = [f64::INFINITY; PATCH];
+        let (number, part) = (start / PATCH, start % PATCH..start % PATCH + costs.len());
+        self.read(start, &mut patch[part.clone()]);
+        if patch[part.clone()] == *costs {
             return Ok(());
         }
         let patch_count = self.patches.as_ref().map_or(0, |patches| patches.len());
@@ -190,30 +212,27 @@ impl Costs {
             // By now the edits have paid for a copy, and reading through them is getting slow.
             *self = GridBuilder::copy_of(self)?;
         }
-        self.summary.replace(old, cost);
+        self.summary.replace(&patch[part.clone()], costs);
 
-        let number = index / PATCH;
         let patched = self.patches.as_ref().is_some_and(|patches| patches.contains_key(&number));
         if !patched
             && let Some(base) = Arc::get_mut(&mut self.base)
-            && with_values!(base, values => store_exactly(&mut values[index], cost))
+            && with_values!(base, values => store_exactly(&mut values[start..][..costs.len()], costs))
         {
             return Ok(());
         }
-        let mut patch = [f64::INFINITY; PATCH];
-        let len = PATCH.min(self.shape.cells() - number * PATCH);
-        self.read(number * PATCH, &mut patch[..len]);
-        patch[index % PATCH] = cost;
+        self.read(number * PATCH, &mut patch[..PATCH.min(self.shape.cells() - number * PATCH)]);
+        patch[part].copy_from_slice(costs);
         Arc::make_mut(self.patches.get_or_insert_default()).insert(number, Arc::new(patch));
         Ok(())
     }
 }
 
-fn store_exactly<T: Number>(place: &mut T, cost: f64) -> bool {
-    let stored = T::from_f64(cost);
-    let fits = stored.to_f64() == cost;
+/// Writes `costs` to `places` if their type can hold them all, and says whether it can.
+fn store_exactly<T: Number>(places: &mut [T], costs: &[f64]) -> bool {
+    let fits = costs.iter().fold(true, |fits, &cost| fits & (T::from_f64(cost).to_f64() == cost));
     if fits {
-        *place = stored;
+        convert_run(costs, places, T::from_f64);
     }
     fits
 }
