@@ -187,9 +187,12 @@ fn open_ground_takes_at_most_one_turn() {
 
 #[test]
 fn pillars_cause_no_staircase() {
-    let map = map_with(41, 41, |x, y| x % 4 == 2 && y % 4 == 2);
-    let route = map.grid().prepare().unwrap().route(Cell::new(0, 0), Cell::new(40, 36)).unwrap();
-    assert_eq!(route.waypoints().len(), 3, "{route:?}");
+    for (moves, gap) in [(Moves::FOUR, 4), (Moves::FOUR, 2), (Moves::EIGHT, 2)] {
+        let is_pillar = |x, y| x % gap == gap / 2 && y % gap == gap / 2;
+        let prepared = Map { moves, ..map_with(41, 41, is_pillar) }.grid().prepare().unwrap();
+        let route = prepared.route(Cell::new(0, 0), Cell::new(40, 36)).unwrap();
+        assert_eq!(route.waypoints().len(), 3, "{moves:?}: {route:?}");
+    }
 }
 
 #[test]

@@ -88,14 +88,11 @@ impl Climb {
         }
     }
 
-    /// Lists the corners from `node` back to a seed.
+    /// The corners from `node` back to a seed.
     #[inline]
-    pub fn trace(&self, mut node: Node, chain: &mut Vec<Node>) {
-        chain.clear();
-        while node != ENDPOINT {
-            chain.push(node);
-            node = self.parents[node as usize];
-        }
+    pub fn back_from(&self, node: Node) -> impl Iterator<Item = Node> {
+        let parent = |&node: &Node| Some(self.parents[node as usize]).filter(|&up| up != ENDPOINT);
+        std::iter::successors(Some(node), parent)
     }
 }
 

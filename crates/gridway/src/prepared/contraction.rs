@@ -21,11 +21,16 @@ fn importance(level: u32, links: usize, shortcuts: usize) -> usize {
 /// How much more important than the next a corner may prove to be, and still go first.
 const SLACK: usize = 40;
 
-/// Contracts the least important corners until the rest fit a table or the budget is spent, and
-/// returns each corner's level.
-///
-/// Afterwards a corner's links all lead to higher levels, or stay within the [`SUMMIT`].
-pub(super) fn contract(graph: &mut Graph, scale: Scale, budget: &Budget) -> Result<Vec<u32>> {
+/// What contraction came to.
+pub(super) struct Outcome {
+    /// A corner's links all lead to higher levels, or stay within the [`SUMMIT`].
+    pub levels: Vec<u32>,
+    pub summit: usize,
+    pub fits_table: bool,
+}
+
+/// Contracts the least important corners until the rest fit a table or the budget is spent.
+pub(super) fn contract(graph: &mut Graph, scale: Scale, budget: &Budget) -> Result<Outcome> {
     let count = graph.points.len();
     let first_guess = |node| Reverse((importance(0, graph.links(node).len(), 0), node));
     let mut contraction = Contraction {
@@ -34,15 +39,16 @@ pub(super) fn contract(graph: &mut Graph, scale: Scale, budget: &Budget) -> Resu
         trial: Trial::new(graph, scale, budget)?,
         graph,
     };
-    while contraction.waiting.len() > budget.summit && contraction.take_out_next()?.is_some() {}
+    while !contraction.fits_table(budget) && contraction.take_out_next()?.is_some() {}
     let summit = try_collect(contraction.waiting.iter().map(|&Reverse((_, node))| node))?;
-    if summit.len() <= budget.summit {
+    let fits_table = contraction.fits_table(budget);
+    if fits_table {
         contraction.add_express_links(budget)?;
     }
-    for node in summit {
+    for &node in &summit {
         contraction.levels[node as usize] = SUMMIT;
     }
-    Ok(contraction.levels)
+    Ok(Outcome { levels: contraction.levels, summit: summit.len(), fits_table })
 }
 
 struct Contraction<'a> {
@@ -55,6 +61,10 @@ struct Contraction<'a> {
 }
 
 impl Contraction<'_> {
+    fn fits_table(&self, budget: &Budget) -> bool {
+        budget.fits_table(self.waiting.len(), self.graph.link_count())
+    }
+
     /// Takes out the least important corner, unless the budget is spent.
     fn take_out_next(&mut self) -> Result<Option<Node>> {
         while let Some(Reverse((_, node))) = self.waiting.pop() {

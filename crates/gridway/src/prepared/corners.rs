@@ -31,12 +31,12 @@ pub(super) fn link_corners(exits: &Exits, scale: Scale) -> Result<Option<Graph>>
     Ok(Some(graph))
 }
 
-/// An array with each corner's place in `corners` at its cell's index.
+/// An array with each corner's place in `corners` at its cell's index, and anything elsewhere.
 pub(super) fn number_cells(
     exits: &Exits,
     corners: impl Iterator<Item = Point>,
 ) -> Result<Buffer<Node>> {
-    let mut nodes = Buffer::zeroed(exits.shape.cells())?;
+    let mut nodes = Buffer::to_overwrite(exits.shape.cells())?;
     for (node, corner) in (0..).zip(corners) {
         nodes[exits.shape.index(corner.cell())] = node;
     }

@@ -68,16 +68,29 @@ impl Hierarchy {
 
     fn find_anchors(&mut self) {
         for node in (0..self.summit.end).rev() {
-            let climbs = self.links(node).iter().map(|link| {
-                let above = self.corner(link.to);
-                (link.length + above.depth, above.anchor)
-            });
-            let nearest = if node < self.summit.start { climbs.min() } else { Some((0, node)) };
-            if let Some((depth, anchor)) = nearest.filter(|&(depth, _)| depth < FAR) {
-                let corner = &mut self.corners[node as usize];
-                (corner.depth, corner.anchor) = (depth, anchor);
-            }
+            let (anchor, depth) = match self.step_to_anchor(node) {
+                Some(link) => (self.corner(link.to).anchor, self.depth_by(link).min(FAR)),
+                None if node >= self.summit.start => (node, 0),
+                None => continue,
+            };
+            self.corners[node as usize] = Corner { anchor, depth, ..self.corner(node) };
         }
+    }
+
+    fn depth_by(&self, link: &Link) -> Length {
+        link.length + self.corner(link.to).depth
+    }
+
+    #[inline]
+    fn step_to_anchor(&self, node: Node) -> Option<&Link> {
+        let upward = if node < self.summit.start { self.links(node) } else { &[] };
+        upward.iter().min_by_key(|link| self.depth_by(link))
+    }
+
+    /// The corners from `node` up to its anchor.
+    #[inline]
+    pub fn to_anchor(&self, node: Node) -> impl Iterator<Item = Node> {
+        std::iter::successors(Some(node), |&node| Some(self.step_to_anchor(node)?.to))
     }
 
     pub fn bytes(&self) -> usize {

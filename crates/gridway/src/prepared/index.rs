@@ -1,7 +1,7 @@
 //! Builds the index within its budget, and decides which trips it serves.
 
 use super::budget::Budget;
-use super::contraction::{SUMMIT, contract};
+use super::contraction::{Outcome, contract};
 use super::corners::{link_corners, number_cells};
 use super::exits::Exits;
 use super::geometry::{FAR, Length, Point, Scale};
@@ -53,9 +53,8 @@ impl Index {
 
         let exits = Exits::new(terrain, budget)?;
         let Some(mut graph) = link_corners(&exits, scale)? else { return Ok(None) };
-        let levels = contract(&mut graph, scale, budget)?;
-        let summit = levels.iter().filter(|&&level| level == SUMMIT).count();
-        if summit > budget.searched_summit {
+        let Outcome { levels, summit, fits_table } = contract(&mut graph, scale, budget)?;
+        if !fits_table && summit > budget.searched_summit {
             return Ok(None);
         }
         let hierarchy = Hierarchy::new(graph, &levels)?;
@@ -64,7 +63,8 @@ impl Index {
         let runs = Runs::until(&exits, |_| false)?;
         let mut pen =
             Pen { runs: &runs, has_diagonals: moves.has_diagonals(), drawn: &mut Vec::new() };
-        let crossing = match Table::new(&hierarchy, &mut pen, budget)? {
+        let table = if fits_table { Table::new(&hierarchy, &mut pen, budget)? } else { None };
+        let crossing = match table {
             Some(table) => Crossing::Table(table),
             None => Crossing::Search { regions: regions(&hierarchy)? },
         };

@@ -28,7 +28,7 @@ impl JumpPoints {
         let cells = exits.shape.cells();
         let mut starts = Buffer::<[u32; 4]>::zeroed(cells)?;
         let mut lists = vec![NONE];
-        let mut ahead = Buffer::zeroed(cells)?;
+        let mut ahead = Buffer::to_overwrite(cells)?;
         for (quadrant, (diagonal, straights)) in QUADRANTS.into_iter().enumerate() {
             let (starts, ahead) = (&mut *starts, &mut *ahead);
             look_ahead(exits, nodes, straights, ahead)?;

@@ -80,12 +80,7 @@ impl Pen<'_> {
         let (heading, count) = (from.heading(to), self.drawn.len());
         match self.drawn[..] {
             [.., before, _] if before.heading(from) == heading => self.drawn[count - 1] = to,
-            // With diagonal steps, a square turn that could move would not be on a shortest route.
-            [.., first, second, _]
-                if first.heading(second) == heading
-                    && (!self.has_diagonals
-                        || heading.is_diagonal() != second.heading(from).is_diagonal()) =>
-            {
+            [.., first, second, _] if first.heading(second) == heading => {
                 let late = second.moved(heading, from.steps(to).0);
                 let early = from.moved(heading.opposite(), first.steps(second).0);
                 if self.can_turn(second, late, to) {

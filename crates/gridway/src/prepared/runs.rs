@@ -14,7 +14,7 @@ pub(super) struct Runs {
 impl Runs {
     /// Counts the steps to the next wall, or onto a cell whose index `stops` accepts.
     pub fn until(exits: &Exits, stops: impl Fn(usize) -> bool) -> Result<Self> {
-        let mut buffer = Buffer::<[u8; 8]>::zeroed(exits.shape.cells())?;
+        let mut buffer = Buffer::filled(exits.shape.cells(), [0u8; 8])?;
         let counts = &mut *buffer;
         for direction in Direction::ALL {
             exits.sweep(direction, |here, next| {

@@ -25,7 +25,8 @@ struct Scratch {
     climbs: [Climb; 2],
     /// Places in `seeds`, picked without a branch, since which they are cannot be predicted.
     hopeful: Vec<usize>,
-    chain: Vec<Node>,
+    /// The corners of a route on its way up, and on its way down.
+    chains: [Vec<Node>; 2],
     drawn: Vec<Point>,
 }
 
@@ -37,6 +38,13 @@ struct Seed {
     length: Length,
 }
 
+impl Seed {
+    #[inline]
+    fn to_anchor(self) -> Length {
+        self.length + self.corner.depth
+    }
+}
+
 /// The shape of a route.
 #[derive(Clone, Copy)]
 enum Way {
@@ -44,6 +52,8 @@ enum Way {
     Through(Point),
     /// The start's search found `entry` and the goal's `exit`. If they differ, the table joins them.
     Over { entry: Node, exit: Node },
+    /// From a jump point of each end to its anchor, and between those by the table.
+    Anchored([Node; 2]),
 }
 
 /// The length of the shortest route between `ends` if that is below `limit`, and otherwise
@@ -162,22 +172,24 @@ impl Search<'_> {
     /// corner's distance to that end, and so rules out most corners before they are climbed from.
     fn look_up(&mut self, table: &Table, scratch: &mut Scratch) -> Result<()> {
         let [start_seeds, goal_seeds] = &scratch.seeds;
-        let (start_radius, start_mark) = best_anchor(start_seeds, |_| 0);
-        let (goal_radius, goal_mark) = best_anchor(goal_seeds, |_| 0);
-        if start_radius.max(goal_radius) >= FAR {
+        let marks = (best_seed(start_seeds, |_| 0), best_seed(goal_seeds, |_| 0));
+        let (Some(start_mark), Some(goal_mark)) = marks else {
             return self.climb(scratch, |_, _, _| true);
-        }
-        let opposite = [(goal_radius, table.row(goal_mark)), (start_radius, table.row(start_mark))];
+        };
+        let landmark = |seed: &Seed| (seed.to_anchor(), table.row(seed.corner.anchor));
+        let opposite = [landmark(goal_mark), landmark(start_mark)];
         // The anchors that are best for the landmarks give a route that is nearly the shortest.
-        let (before, entry) = best_anchor(start_seeds, opposite[0].1);
-        let (after, exit) = best_anchor(goal_seeds, opposite[1].1);
-        let most = self.length.min(before + table.row(entry)(exit) + after);
+        let first = best_seed(start_seeds, opposite[0].1).unwrap_or(start_mark);
+        let last = best_seed(goal_seeds, opposite[1].1).unwrap_or(goal_mark);
+        let across = table.row(first.corner.anchor)(last.corner.anchor);
+        let way = Way::Anchored([first.node, last.node]);
+        self.offer(first.to_anchor() + across + last.to_anchor(), way);
 
-        let (scale, ends) = (self.index.scale, self.ends);
+        let (scale, ends, limit) = (self.index.scale, self.ends, self.length);
         self.climb(scratch, |end, corner, length| {
             let (radius, row) = opposite[end];
             let by_landmark = row(corner.anchor).saturating_sub(radius + corner.depth);
-            length + by_landmark.max(scale.between(corner.point, ends[1 - end])) <= most
+            length + by_landmark.max(scale.between(corner.point, ends[1 - end])) < limit
         })?;
         let [forward, backward] = &scratch.climbs;
         if let Some((length, entry, exit)) = table.shortest(&forward.summit, &backward.summit) {
@@ -224,43 +236,55 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn draw(&self, way: Way, Scratch { climbs, chain, drawn, .. }: &mut Scratch) {
-        let Index { runs, hierarchy, .. } = self.index;
+    fn draw(&self, way: Way, Scratch { climbs, chains, drawn, .. }: &mut Scratch) {
+        let Index { runs, hierarchy, crossing, .. } = self.index;
         let mut pen = Pen { runs, has_diagonals: self.index.moves.has_diagonals(), drawn };
+        let [start, goal] = self.ends;
+        pen.start(start);
+        let [up, down] = chains;
+        up.clear();
+        down.clear();
+        match way {
+            Way::Through(point) => {
+                pen.walk_to(point);
+                return pen.walk_back_to(goal);
+            }
+            Way::Over { entry, exit } => {
+                up.extend(climbs[0].back_from(entry));
+                down.extend(climbs[1].back_from(exit));
+                up.reverse();
+            }
+            Way::Anchored([first, last]) => {
+                up.extend(hierarchy.to_anchor(first));
+                down.extend(hierarchy.to_anchor(last));
+                down.reverse();
+            }
+        }
         let follow = |chain: &[Node], pen: &mut Pen| {
             for pair in chain.windows(2) {
                 hierarchy.unpack(pair[0], pair[1], &mut |corner| pen.walk_to(corner));
             }
         };
-        pen.start(self.ends[0]);
-        match way {
-            Way::Through(point) => pen.walk_to(point),
-            Way::Over { entry, exit } => {
-                climbs[0].trace(entry, chain);
-                chain.reverse();
-                pen.walk_to(hierarchy.point(chain[0]));
-                follow(chain, &mut pen);
-                if let Crossing::Table(table) = &self.index.crossing
-                    && entry != exit
-                {
-                    table.draw(hierarchy, entry, exit, &mut pen);
-                }
-                climbs[1].trace(exit, chain);
-                follow(chain, &mut pen);
-            }
+        pen.walk_to(hierarchy.point(up[0]));
+        follow(up, &mut pen);
+        let (entry, exit) = (up[up.len() - 1], down[0]);
+        if let Crossing::Table(table) = crossing
+            && entry != exit
+        {
+            table.draw(hierarchy, entry, exit, &mut pen);
         }
-        pen.walk_back_to(self.ends[1]);
+        follow(down, &mut pen);
+        pen.walk_back_to(goal);
     }
 }
 
-/// The distance to, and the number of, the seeds' anchor that is best if `onward` is added.
+/// The seed with the shortest way to its anchor and `onward` from there, if any has a way.
 #[inline]
-fn best_anchor(seeds: &[Seed], onward: impl Fn(Node) -> Length) -> (Length, Node) {
-    let (mut least, mut best) = (Length::MAX, (FAR, 0));
-    for Seed { corner, length, .. } in seeds {
-        let length = length + corner.depth;
-        let total = length + onward(corner.anchor);
-        best = select_unpredictable(total < least, (length, corner.anchor), best);
+fn best_seed(seeds: &[Seed], onward: impl Fn(Node) -> Length) -> Option<&Seed> {
+    let (mut least, mut best) = (FAR, None);
+    for seed in seeds {
+        let total = seed.to_anchor() + onward(seed.corner.anchor);
+        best = select_unpredictable(total < least, Some(seed), best);
         least = least.min(total);
     }
     best

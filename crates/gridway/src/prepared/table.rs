@@ -36,11 +36,11 @@ struct Stage {
 }
 
 impl Table {
-    /// The table, unless the summit is too large for the budget.
+    /// The table, unless the summit has too many links to fill it in time.
     pub fn new(hierarchy: &Hierarchy, pen: &mut Pen, budget: &Budget) -> Result<Option<Self>> {
         let (first, size) = (hierarchy.summit.start, hierarchy.summit.len());
         let links: usize = hierarchy.summit.clone().map(|node| hierarchy.links(node).len()).sum();
-        if size > budget.summit || size.saturating_mul(links) > budget.work / 3 {
+        if size.saturating_mul(links) > budget.work / 3 {
             return Ok(None);
         }
         let (mut first_stages, mut stages, mut waypoints) = (Vec::new(), Vec::new(), Vec::new());
