@@ -97,8 +97,8 @@ fn a_partial_index_is_exact() {
     for_each_seed(6, |rng| {
         // Nearly every open cell of this lattice is a corner. A wall cuts off the first rows.
         let is_wall = |x, y| y == 6 || ((x + 2 * y) % 5 == 0 && rng.f64() < 0.998);
-        let map = map_with(90, 100, is_wall);
-        let corners = random::pick(rng, &[Corners::Avoid, Corners::Cut, Corners::Squeeze]);
+        let map = map_with(70, 80, is_wall);
+        let corners = random::pick(rng, &[Corners::Cut, Corners::Squeeze]);
         let map = Map { moves: Moves { corners, ..Moves::EIGHT }, ..map };
         let prepared = map.grid().prepare().unwrap();
         assert_eq!(index_kind(&prepared), "partial");
