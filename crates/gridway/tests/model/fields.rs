@@ -180,16 +180,7 @@ fn everything(field: &Field, cell: Cell) -> impl PartialEq + std::fmt::Debug + u
 
 #[test]
 fn every_rule_with_every_kind_of_cost() {
-    let all_moves = random::all_moves();
-    for_each_seed(2, |rng| {
-        for (&moves, costs) in
-            all_moves.iter().flat_map(|moves| Costs::ALL.map(|costs| (moves, costs)))
-        {
-            let (shape, layout) = (random::shape(rng), random::pick(rng, &Layout::ALL));
-            let map = Map { moves, ..random::map_of(rng, shape, layout, costs) };
-            check_a_field(rng, &map);
-        }
-    });
+    for_each_seed(2, |rng| random::for_each_rule_and_cost(rng, check_a_field));
 }
 
 #[test]

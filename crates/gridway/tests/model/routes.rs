@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use gridway::{Cell, Error, Frame, Grid, Hazard, Moves, NoRoute, Reason};
 
-use crate::oracle::random::{self, Costs, Layout};
+use crate::oracle::random;
 use crate::oracle::{Map, WALL, assert_close, at_every_level, for_each_seed};
 
 fn check_a_route(rng: &mut Rng, map: &Map) {
@@ -23,16 +23,7 @@ fn check_a_route(rng: &mut Rng, map: &Map) {
 
 #[test]
 fn every_rule_with_every_kind_of_cost() {
-    let all_moves = random::all_moves();
-    for_each_seed(2, |rng| {
-        for (&moves, costs) in
-            all_moves.iter().flat_map(|moves| Costs::ALL.map(|costs| (moves, costs)))
-        {
-            let (shape, layout) = (random::shape(rng), random::pick(rng, &Layout::ALL));
-            let map = Map { moves, ..random::map_of(rng, shape, layout, costs) };
-            check_a_route(rng, &map);
-        }
-    });
+    for_each_seed(2, |rng| random::for_each_rule_and_cost(rng, check_a_route));
 }
 
 #[test]

@@ -178,6 +178,17 @@ pub fn map_of(rng: &mut Rng, (width, height): (usize, usize), layout: Layout, co
     Map::new(width, height, costs.collect())
 }
 
+/// Calls `check` with one map for each kind of rule and each kind of cost.
+pub fn for_each_rule_and_cost(rng: &mut Rng, check: fn(&mut Rng, &Map)) {
+    for moves in all_moves() {
+        for costs in Costs::ALL {
+            let (shape, layout) = (shape(rng), pick(rng, &Layout::ALL));
+            let map = Map { moves, ..map_of(rng, shape, layout, costs) };
+            check(rng, &map);
+        }
+    }
+}
+
 /// Any map without a traveller.
 pub fn map(rng: &mut Rng) -> Map {
     let costs = if rng.u8(..4) == 0 { Costs::One } else { pick(rng, &Costs::ALL) };
