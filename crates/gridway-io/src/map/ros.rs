@@ -12,7 +12,7 @@ use crate::{Error, Input, Result};
 
 /// Real files take 200 bytes. The limits bound what aliases and nesting can make the parser do.
 const MOST_BYTES: usize = 1 << 14;
-const MOST_ALIASES: usize = 16;
+const MOST_ALIASES: usize = 8;
 
 /// Occupancy is a percentage, or this.
 const UNKNOWN: u8 = u8::MAX;
@@ -50,9 +50,11 @@ impl Yaml {
     fn read(input: &mut Input) -> Result<Self> {
         let text = input.text_head(MOST_BYTES + 1)?;
         let text = String::from_utf8_lossy(&text);
-        let stars =
-            text.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.matches('*'));
-        if text.len() > MOST_BYTES || stars.count() > MOST_ALIASES {
+        let starts_name = |after: &&str| {
+            after.starts_with(|first: char| first.is_alphanumeric() || "-_".contains(first))
+        };
+        let aliases = text.split('*').skip(1).filter(starts_name).count();
+        if text.len() > MOST_BYTES || aliases > MOST_ALIASES {
             return Err(Error::content(format!(
                 "a ROS map's YAML may have at most {MOST_BYTES} bytes and {MOST_ALIASES} aliases"
             )));
