@@ -61,7 +61,7 @@ fn make(shape: &str, side: usize) -> Map {
 /// Every other ring is open, but for one cell that turns it into the next.
 fn on_spiral(x: usize, y: usize, side: usize) -> bool {
     let ring = x.min(y).min(side - 1 - x).min(side - 1 - y);
-    (ring % 2 == 0) != (x == ring && y == ring + 1)
+    ring.is_multiple_of(2) != (x == ring && y == ring + 1)
 }
 
 /// The cells of a maze dug by a random depth-first walk.

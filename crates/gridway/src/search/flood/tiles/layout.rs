@@ -107,8 +107,8 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     pub fn row(self, tile: &[L], y: usize) -> Row<S, L> {
         let cells = &tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
         let mut row = [self.far(); WIDE];
-        for x in 0..WIDE {
-            row[x] = self.get(cells, x);
+        for (x, vector) in row.iter_mut().enumerate() {
+            *vector = self.get(cells, x);
         }
         row
     }
@@ -116,8 +116,8 @@ impl<S: Simd, L: Lane> Layout<S, L> {
     #[inline(always)]
     pub fn set_row(self, tile: &mut [L], y: usize, row: Row<S, L>) {
         let cells = &mut tile[y * WIDE * Self::LANES..][..WIDE * Self::LANES];
-        for x in 0..WIDE {
-            self.set(cells, x, row[x]);
+        for (x, &vector) in row.iter().enumerate() {
+            self.set(cells, x, vector);
         }
     }
 
@@ -127,8 +127,8 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         let next = y.wrapping_add_signed(DY);
         let mut row = self.row(tile, next % Self::HIGH);
         if next >= Self::HIGH {
-            for x in 0..WIDE {
-                row[x] = self.next_block::<0, DY>(row[x]);
+            for vector in &mut row {
+                *vector = self.next_block::<0, DY>(*vector);
             }
         }
         row
