@@ -19,9 +19,6 @@ use crate::{Error, Input, Result};
 /// The most of a Fortran-order array that is held while it is turned into rows, in bytes.
 const BAND: usize = 32 << 20;
 
-/// The side of the squares in which it is turned.
-const TILE: usize = 16;
-
 struct Header {
     /// The type without its byte order, such as `f4`.
     dtype: String,
@@ -195,7 +192,7 @@ impl Header {
         }
         // A band of rows takes one read for each column, so it must be tall enough to repay that.
         let band_rows = (BAND / size_of::<T>() / width).max(4096 / size_of::<T>()).min(height);
-        let strip_rows = TILE.min(band_rows);
+        let strip_rows = (64 / size_of::<T>()).min(band_rows);
         let (mut band, mut strip) =
             (Buffer::zeroed(band_rows * width)?, Buffer::zeroed(strip_rows * width)?);
         for top in (0..height).step_by(band_rows) {
@@ -231,26 +228,14 @@ fn swap_bytes<T: Pod>(values: &mut [T]) {
     }
 }
 
-/// Fills up to [`TILE`] `rows`, each `width` long, from `columns` that start `stride` apart.
-fn transpose<T: Pod>(columns: &[T], stride: usize, rows: &mut [T], width: usize) {
-    // Through a small tile, so that both sides move in runs. A stride that is a power of two
-    // would otherwise crowd one set of the cache.
-    let height = rows.len() / width;
-    let mut tile = [[T::zeroed(); TILE]; TILE];
-    for left in (0..width).step_by(TILE) {
-        let count = TILE.min(width - left);
-        for (x, column) in tile[..count].iter_mut().enumerate() {
-            let values = &columns[(left + x) * stride..];
-            match values.first_chunk() {
-                Some(whole) => *column = *whole,
-                None => column[..height].copy_from_slice(&values[..height]),
-            }
-        }
-        for (y, row) in rows.chunks_exact_mut(width).enumerate().take(TILE) {
-            let values = tile.each_ref().map(|column| column[y]);
-            match row[left..].first_chunk_mut() {
-                Some(whole) => *whole = values,
-                None => row[left..].copy_from_slice(&values[..count]),
+/// Fills `rows`, each `width` long, from `columns` that start `stride` apart.
+fn transpose<T: Copy>(columns: &[T], stride: usize, rows: &mut [T], width: usize) {
+    // Few enough columns at a time to stay in the cache even when the stride is a power of two.
+    const GROUP: usize = 8;
+    for left in (0..width).step_by(GROUP) {
+        for (y, row) in rows.chunks_exact_mut(width).enumerate() {
+            for (x, value) in row[left..].iter_mut().take(GROUP).enumerate() {
+                *value = columns[(left + x) * stride + y];
             }
         }
     }
