@@ -144,6 +144,9 @@ def main() -> None:
         for path in paths:
             results[moves][path.stem] = time_rust(example, path, moves, args.rows, *extras)
     pin_to_one_core()
+    # Once glibc has freed a block this large, it stops returning smaller ones to the system.
+    # Otherwise nano-astar would pay for fresh pages on every query.
+    np.ones(30 << 20, np.uint8)
 
     print(f"{processor()}; time a query over {args.rows} rows a map, and speed against nano-astar.")
     print("A first pass starts on a new grid. Other passes find what the grid has cached by then.")

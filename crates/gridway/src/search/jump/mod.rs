@@ -109,7 +109,9 @@ impl Jumps<'_> {
                 .map(|cells| cells.iter().map(|&cell| cell.into()).collect::<Vec<Point>>());
             ends.rotate_left(backwards.into());
             let ending = self.between(&ends[0], &ends[1][..], walls, graph, points.as_deref_mut());
-            points.filter(|_| backwards).into_iter().for_each(|points| points.reverse());
+            if backwards && let Some(points) = points {
+                points.reverse();
+            }
             ending
         };
         jumper.tiles.check().and(ending)
@@ -135,9 +137,9 @@ impl Jumps<'_> {
             return Ok(Some(Ending::NoRoute { area: 0 }));
         };
         if let Some(turn) = single_turn(walls, gait, start, goal) {
-            points
-                .into_iter()
-                .for_each(|points| points.extend([start, turn, goal].map(Point::cell)));
+            if let Some(points) = points {
+                points.extend([start.cell(), turn.cell(), goal.cell()]);
+            }
             return Ok(Some(self.found(least)));
         }
 
@@ -165,8 +167,8 @@ impl Jumps<'_> {
                 Outcome::Exhausted => break Some(Ending::NoRoute { area: open.area() }),
                 Outcome::OverBudget => break None,
                 Outcome::NeedsReach => {
-                    (search.rules.range, search.ceiling) =
-                        (search.rules.range + RANGE_STEP, ceiling)
+                    search.rules.range += RANGE_STEP;
+                    search.ceiling = ceiling;
                 }
             }
         };
