@@ -42,8 +42,9 @@ fn main() -> Result<()> {
     println!("sum {}", costs.iter().filter(|cost| cost.is_finite()).sum::<f64>());
 
     let work = Work { pairs, costs, all_cores: wants("cores") };
-    let first = best_time(|| work.routes(forgetful(&grid)?.query()))?;
-    println!("first {:e}", first / count as f64);
+    // Setting the moves gives a grid that remembers nothing of earlier routes.
+    let first = work.time(|| Ok(work.routes(grid.clone().with_moves(moves)?.query())))?;
+    println!("first {first:e}");
     work.report("", grid.query())?;
     if wants("prepare") {
         let began = Instant::now();
@@ -55,11 +56,6 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// The same grid, with nothing remembered from earlier routes.
-fn forgetful(grid: &Grid) -> Result<Grid> {
-    Ok(grid.clone().with_moves(grid.moves())?)
-}
-
 /// The queries and their answers.
 struct Work {
     pairs: Vec<(Cell, Cell)>,
@@ -69,52 +65,37 @@ struct Work {
 
 impl Work {
     fn report(&self, prefix: &str, query: Query) -> Result<()> {
-        let count = self.pairs.len() as f64;
-        println!("{prefix}route {:e}", best_time(|| self.routes(query))? / count);
-        println!(
-            "{prefix}cost {:e}",
-            best_time(|| self.batch(query.threads(1), &self.pairs))? / count
-        );
+        println!("{prefix}route {:e}", self.time(|| Ok(self.routes(query)))?);
+        let each = self.time(|| query.threads(1).route_costs(&self.pairs))?;
+        println!("{prefix}cost {each:e}");
         if self.all_cores {
-            // Long enough that starting a thread does not count.
-            let once = best_time(|| self.batch(query.threads(1), &self.pairs))?;
-            let pairs = self.pairs.repeat((0.02 / once).ceil() as usize);
-            let time = |threads| best_time(|| self.batch(query.threads(threads), &pairs));
+            // Long enough that waking a thread does not count.
+            let pairs = self.pairs.repeat((0.02 / each / self.pairs.len() as f64).ceil() as usize);
+            let time = |threads| self.time(|| query.threads(threads).route_costs(&pairs));
             println!("{prefix}two_cores {}", time(1)? / time(2)?);
         }
         Ok(())
     }
 
-    /// Asks for whole routes, one call each.
-    fn routes(&self, query: Query) -> Result<()> {
-        self.check(self.pairs.iter().map(|&(start, goal)| {
-            query.threads(1).route(&[start], &[goal]).map_or(f64::INFINITY, |route| route.length())
-        }))
+    /// Asks for whole routes, one call each, and gives their lengths.
+    fn routes(&self, query: Query) -> Vec<f64> {
+        let routes = self.pairs.iter().map(|&(from, to)| query.threads(1).route(&[from], &[to]));
+        routes.map(|route| route.map_or(f64::INFINITY, |route| route.length())).collect()
     }
 
-    /// Asks for costs only, in one call.
-    fn batch(&self, query: Query, pairs: &[(Cell, Cell)]) -> Result<()> {
-        self.check(query.route_costs(pairs)?.into_iter())
-    }
-
-    fn check(&self, found: impl Iterator<Item = f64>) -> Result<()> {
-        let differs = |&(found, &cost): &(f64, &f64)| found != cost && (found - cost).abs() > 1e-6;
-        match found.zip(self.costs.iter().cycle()).find(differs) {
-            Some((found, cost)) => {
-                Err(format!("found {found} where {cost} was found before").into())
+    /// The seconds an answer in the best of at least two passes, each of which is checked.
+    fn time(&self, pass: impl Fn() -> gridway::Result<Vec<f64>>) -> Result<f64> {
+        let (began, mut times) = (Instant::now(), Vec::new());
+        while times.len() < 2 || began.elapsed() < PATIENCE {
+            let started = Instant::now();
+            let answers = pass()?;
+            times.push(started.elapsed().as_secs_f64() / answers.len() as f64);
+            for (&found, &cost) in answers.iter().zip(self.costs.iter().cycle()) {
+                if found != cost && (found - cost).abs() > 1e-6 {
+                    return Err(format!("found {found} where {cost} was found before").into());
+                }
             }
-            None => Ok(()),
         }
+        Ok(times.into_iter().fold(f64::INFINITY, f64::min))
     }
-}
-
-/// The least time in seconds of at least two calls.
-fn best_time(mut work: impl FnMut() -> Result<()>) -> Result<f64> {
-    let (began, mut times) = (Instant::now(), Vec::new());
-    while times.len() < 2 || began.elapsed() < PATIENCE {
-        let started = Instant::now();
-        work()?;
-        times.push(started.elapsed().as_secs_f64());
-    }
-    Ok(times.into_iter().fold(f64::INFINITY, f64::min))
 }

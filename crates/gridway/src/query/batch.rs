@@ -15,7 +15,7 @@ use crate::{Cell, Error, Result, Route, for_each_parallel};
 const ALONE: Duration = Duration::from_micros(100);
 
 /// The most pairs that a thread takes at once: enough to hide the cost of taking them.
-const CHUNK: usize = 128;
+const CHUNK: usize = 256;
 
 /// The least time between two calls of the watcher.
 const REPORT_EVERY: Duration = Duration::from_millis(1);
