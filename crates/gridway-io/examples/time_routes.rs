@@ -10,7 +10,7 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
-use gridway::{Cell, Grid, Moves, Point, Query};
+use gridway::{Cell, Moves, Point, Query};
 use gridway_io::{Input, LoadOptions, Pair, load, read_pairs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
