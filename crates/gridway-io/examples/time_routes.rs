@@ -72,6 +72,8 @@ impl Work {
             // Long enough that waking a thread does not count.
             let pairs = self.pairs.repeat((0.02 / each / self.pairs.len() as f64).ceil() as usize);
             let time = |threads| self.time(|| query.threads(threads).route_costs(&pairs));
+            // A new thread may share its parent's core for a while before the system moves it.
+            time(2)?;
             println!("{prefix}two_cores {}", time(1)? / time(2)?);
         }
         Ok(())
