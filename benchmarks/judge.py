@@ -69,9 +69,8 @@ def safe_path(rows: int, cols: int) -> bytes:
     cells = np.full((rows, cols), ord("."), np.uint8)
     reach, rng = (5 if rows > 4 else 1), np.random.default_rng(1)
     if min(rows, cols) > 1:
-        cells[rng.integers(reach + 1, rows, 100), rng.integers(cols - reach - 1, size=100)] = ord(
-            "M"
-        )
+        columns = np.linspace(2 * reach + 2, cols - 2 * reach - 3, 100).astype(int)
+        cells[rng.integers(rows, size=100), columns] = ord("M")
     cells[0, 0], cells[-1, -1] = ord("S"), ord("F")
     return case(f"{rows} {cols} {reach}", cells)
 

@@ -162,7 +162,7 @@ impl Grid {
             let start = shape.index(Cell::new(area.x.start, y));
             costs.set_run(start..start + area.x.len(), |n| cost(Cell::new(area.x.start + n, y)))
         });
-        self.caches.edited(&self.costs, &area);
+        self.caches.edited(&area);
         stored
     }
 

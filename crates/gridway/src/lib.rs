@@ -26,6 +26,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bits;
 mod buffer;
 mod caches;
 mod cell;

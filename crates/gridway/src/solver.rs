@@ -1,5 +1,6 @@
 //! Picks the fastest exact method for a route.
 
+use crate::costs::Number;
 use crate::effort::Effort;
 use crate::prepared::Index;
 use crate::search::Ending;
@@ -88,6 +89,12 @@ impl Trip<'_> {
         let Self { terrain, starts, goals, limit, effort, .. } = *self;
         let price = terrain.summary.uniform().map(|cost| cost * terrain.cell_size);
         let Some(price) = price.filter(|price| price.is_normal()) else { return Ok(None) };
+        if let (&[start], &[goal]) = (starts, goals)
+            && let Some(steps) = steps_along_lane(terrain, start, goal)
+        {
+            points.into_iter().for_each(|points| points.extend([start, goal]));
+            return Ok(Some(Ending::Found(steps as f64 * price)));
+        }
         let jumps = Jumps { terrain, starts, goals, price, limit, effort };
         if !jumps.suit() {
             return Ok(None);
@@ -129,4 +136,18 @@ impl Trip<'_> {
             Ok(Ending::Found(cost))
         })
     }
+}
+
+/// The steps between two cells of a grid one cell wide or high, if nothing is in the way.
+fn steps_along_lane(terrain: &Terrain, start: Cell, goal: Cell) -> Option<usize> {
+    const CHUNK: usize = 1024;
+    let shape = Some(terrain.shape).filter(|shape| shape.width.min(shape.height) == 1)?;
+    let ends = [shape.index(start), shape.index(goal)];
+    let (between, mut cells) = (ends[0].min(ends[1])..ends[0].max(ends[1]), [0u8; CHUNK]);
+    let is_clear = between.clone().step_by(CHUNK).all(|first| {
+        let cells = &mut cells[..CHUNK.min(between.end - first)];
+        terrain.read_flat(first, cells);
+        !cells.contains(&u8::FAR)
+    });
+    is_clear.then_some(between.len())
 }

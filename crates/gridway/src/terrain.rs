@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
 use crate::cell::Shape;
 use crate::costs::{Base, Costs, Number, Summary, Window};
 use crate::moves::Prices;
@@ -159,6 +162,19 @@ impl<'a> Terrain<'a> {
     #[inline(always)]
     pub fn prefetch(&self, cells: &Rect) {
         self.costs.prefetch(cells);
+    }
+
+    /// One bit for each of the `count <= 64` cells from index `start` on, set if the cell is open.
+    #[inline(always)]
+    pub fn open_bits<S: Simd>(&self, simd: S, start: usize, count: usize) -> u64 {
+        let mut cells = [u8::FAR; 64];
+        // A constant length compiles to whole vectors, with no loop.
+        if count == 64 {
+            self.read_flat(start, &mut cells);
+        } else {
+            self.read_flat(start, &mut cells[..count]);
+        }
+        u8x64::from_slice(simd, &cells).simd_eq(u8x64::splat(simd, 1)).to_bitmask()
     }
 
     /// Uses `read` on the rows above, at and below index `start`, each from one cell earlier.

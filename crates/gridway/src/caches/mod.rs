@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use regions::Regions;
 
 use crate::cell::Shape;
-use crate::costs::Costs;
+
 use crate::effort::Effort;
 use crate::search::jump::Jumper;
 use crate::terrain::Terrain;
@@ -41,7 +41,7 @@ thread_local! {
 
 impl Caches {
     /// Called after the cells of `area` have changed.
-    pub fn edited(&mut self, _costs: &Costs, area: &Rect) {
+    pub fn edited(&mut self, area: &Rect) {
         if Arc::get_mut(&mut self.0).is_none() {
             self.part_from_clones();
         }

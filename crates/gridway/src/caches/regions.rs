@@ -2,8 +2,8 @@
 
 use fearless_simd::Simd;
 
+use crate::bits::set_bits;
 use crate::effort::Effort;
-use crate::search::bits::{open_bits, set_bits};
 use crate::simd::vectorised;
 use crate::terrain::Terrain;
 use crate::{Buffer, Cell, Corners, Error, Result};
@@ -110,7 +110,7 @@ impl Regions {
 fn find_edges<S: Simd>(simd: S, terrain: &Terrain, y: usize, edges: &mut Vec<u32>) {
     let (width, mut carry) = (terrain.shape.width, 0);
     for x in (0..width).step_by(64) {
-        let open = open_bits(simd, terrain, y * width + x, (width - x).min(64));
+        let open = terrain.open_bits(simd, y * width + x, (width - x).min(64));
         edges.extend(set_bits(open ^ (open << 1 | carry)).map(|bit| (x + bit) as u32));
         carry = open >> 63;
     }

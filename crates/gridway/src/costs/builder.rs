@@ -228,10 +228,11 @@ impl GridBuilder {
             if self.zero == Some(Zero::Wall) { 0 } else { u8::FAR },
             nodata.and_then(|(byte, exact)| exact.then_some(byte)).unwrap_or(u8::FAR),
         ];
-        let summary = vectorised!(narrow_all(costs, walls, bytes).then(
-            #[inline(always)]
-            || finish_bytes(bytes, wall_bytes)
-        ))?;
+        let summary = vectorised!(if narrow_all(costs, walls, wall_bytes, bytes) {
+            Some(summarise_bytes(bytes))
+        } else {
+            None
+        })?;
         (summary.least > 0.0 || self.zero.is_some()).then_some(summary)
     }
 
@@ -308,37 +309,49 @@ pub(crate) fn checked_cost(value: f64, cell: Cell, zero: Option<Zero>) -> Result
     }
 }
 
+/// Fills `bytes`, with walls for the two `wall_bytes` too, and says whether every value fits.
 #[inline(always)]
-fn narrow_all<T: CostValue>(costs: &[T], walls: Option<&[bool]>, bytes: &mut [u8]) -> bool {
+fn narrow_all<T: CostValue>(
+    costs: &[T],
+    walls: Option<&[bool]>,
+    wall_bytes: [u8; 2],
+    bytes: &mut [u8],
+) -> bool {
     let mut all_exact = true;
+    let mut narrow = |cost: T, wall: bool| {
+        let (byte, exact) = cost.narrow();
+        all_exact &= exact | wall;
+        if wall | (byte == wall_bytes[0]) | (byte == wall_bytes[1]) { u8::FAR } else { byte }
+    };
+    let costs = &costs[..bytes.len()];
     if let Some(walls) = walls {
-        for ((byte, cost), &wall) in bytes.iter_mut().zip(costs).zip(walls) {
-            let (narrow, exact) = cost.narrow();
-            *byte = if wall { u8::FAR } else { narrow };
-            all_exact &= exact | wall;
+        let walls = &walls[..bytes.len()];
+        for n in 0..bytes.len() {
+            bytes[n] = narrow(costs[n], walls[n]);
         }
     } else {
-        for (byte, cost) in bytes.iter_mut().zip(costs) {
-            let exact;
-            (*byte, exact) = cost.narrow();
-            all_exact &= exact;
+        for n in 0..bytes.len() {
+            bytes[n] = narrow(costs[n], false);
         }
     }
     all_exact
 }
 
-/// Turns the two `wall_bytes` into walls, and sums up.
 #[inline(always)]
-fn finish_bytes(bytes: &mut [u8], wall_bytes: [u8; 2]) -> Summary {
-    let (mut least, mut most, mut walls) = (u8::FAR, 0, 0u16);
-    for byte in bytes {
-        let wall = (*byte == wall_bytes[0]) | (*byte == wall_bytes[1]) | (*byte == u8::FAR);
-        *byte = if wall { u8::FAR } else { *byte };
-        least = least.min(*byte);
-        most = most.max(if wall { 0 } else { *byte });
-        walls = walls.wrapping_add(wall.into());
+fn summarise_bytes(bytes: &[u8]) -> Summary {
+    // Adding one wraps a wall round to 0, out of the way of the maximum.
+    let (mut least, mut past_most, mut walls) = (u8::FAR, 1, 0u16);
+    for &byte in bytes {
+        least = least.min(byte);
+        past_most = past_most.max(byte.wrapping_add(1));
+        walls = walls.wrapping_add((byte == u8::FAR).into());
     }
-    Summary { least: least.to_f64(), most: most.into(), walls: walls.into(), ..Summary::EMPTY }
+    Summary {
+        least: least.to_f64(),
+        most: (past_most - 1).into(),
+        walls: walls.into(),
+        ..Summary::EMPTY
+    }
 }
 
 #[inline(always)]

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Base, Costs, GridBuilder, Number, Summary};
+use crate::bits::scatter_row;
 use crate::simd::vectorised;
-use crate::zones::{Mask, scatter_row};
+use crate::zones::Mask;
 use crate::{Buffer, Result};
 
 impl Costs {
@@ -25,7 +26,7 @@ impl Costs {
 }
 
 fn walled<T: Number>(values: &[T], walls: &Mask) -> Result<Buffer<T>> {
-    let (mut copy, width) = (Buffer::zeroed(values.len())?, walls.area().x.len());
+    let (mut copy, width) = (Buffer::to_overwrite(values.len())?, walls.area().x.len());
     let rows = copy.chunks_exact_mut(width).zip(values.chunks_exact(width));
     vectorised!(|simd| for (y, (copy, row)) in rows.enumerate() {
         copy.copy_from_slice(row);

@@ -1,7 +1,7 @@
 //! Which source serves each cell: the one that its links lead to.
 
 use super::Field;
-use super::links::ROOT;
+
 use crate::search::flood::spread;
 use crate::simd::vectorised;
 use crate::{Buffer, Result};
@@ -20,38 +20,38 @@ pub(super) fn find(field: &Field) -> Result<Buffer<i32>> {
     let roots = roots.iter().map(|(&cell, &number)| (cell, number));
     match spread(&terrain, field.links()?, roots, field.effort())? {
         Some(owners) => Ok(owners),
-        None => spread_cell_by_cell(field),
+        None if terrain.moves.has_diagonals() => spread_cell_by_cell::<8>(field),
+        None => spread_cell_by_cell::<4>(field),
     }
 }
 
 /// Walks the links backwards from the roots, breadth first, without a branch on their directions.
-fn spread_cell_by_cell(field: &Field) -> Result<Buffer<i32>> {
+fn spread_cell_by_cell<const WAYS: usize>(field: &Field) -> Result<Buffer<i32>> {
+    /// Cells taken between moves of those that wait to the start of the queue.
+    const ROUND: usize = 1024;
     let (shape, links) = (field.grid.shape(), field.links()?);
-    let (directions, strides) = (field.grid.moves().directions(), shape.strides());
-    let mut owners = Buffer::filled(shape.cells(), NOBODY)?;
-    let (mut front, mut next) = (Vec::new(), Vec::new());
-    for (&root, &number) in &field.roots().numbers {
-        owners[shape.index(root)] = number as i32;
-        front.push(shape.index(root) as u32);
-    }
-    while !front.is_empty() {
-        let mut found = 0;
-        next.resize(front.len() * directions.len() + 1, 0);
-        for &index in &front {
-            for &way in directions {
+    let (mut all_owners, strides) = (Buffer::filled(shape.cells(), NOBODY)?, shape.strides());
+    let owners = &mut all_owners[..links.len()];
+    let roots = field.roots().numbers.iter();
+    let mut queue: Vec<_> =
+        roots.map(|(&root, &number)| (shape.index(root) as u32, number as i32)).collect();
+    let mut tail = queue.len();
+    while tail > 0 {
+        let (mut head, round) = (0, ROUND.max(tail));
+        queue.resize(queue.len().max(tail + (round + 1) * WAYS), (0, 0));
+        while head < tail.min(round) {
+            let (index, owner) = queue[head];
+            owners[index as usize] = owner;
+            head += 1;
+            for (way, stride) in strides[..WAYS].iter().enumerate() {
                 // No link crosses the grid's edge, so an index that wraps to another row never matches.
-                let child = (index as usize).wrapping_add_signed(-strides[way as usize]);
-                next[found] = child as u32;
-                found += usize::from(links.get(child).copied().unwrap_or(ROOT) == way as u8);
+                let child = (index as usize).wrapping_add_signed(-stride);
+                queue[tail] = (child as u32, owner);
+                tail += usize::from(links.get(child) == Some(&(way as u8)));
             }
         }
-        next.truncate(found);
-        for &child in &next {
-            let child = child as usize;
-            owners[child] =
-                owners[child.wrapping_add_signed(strides[usize::from(links[child] % 8)])];
-        }
-        std::mem::swap(&mut front, &mut next);
+        queue.copy_within(head..tail, 0);
+        tail -= head;
     }
-    Ok(owners)
+    Ok(all_owners)
 }

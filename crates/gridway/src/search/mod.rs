@@ -1,6 +1,5 @@
 //! The kernels. None imports another; `solver` and `flood` choose among them.
 
-pub(crate) mod bits;
 pub(crate) mod flood;
 pub(crate) mod jump;
 

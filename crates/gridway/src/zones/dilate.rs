@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::bits::{WORD, fill, runs, scatter};
 use super::mask::REPORT_WORDS;
 use super::stencil::widened;
 use super::{Mask, Stencil};
+use crate::bits::{WORD, fill, runs, scatter};
 use crate::effort::Effort;
 use crate::simd::vectorised;
 use crate::{Buffer, Result};

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::Span;
-use super::bits::{WORD, fill, ones, runs};
+use crate::bits::{WORD, fill, ones, runs};
 use crate::effort::Effort;
 use crate::simd::vectorised;
 use crate::terrain::Terrain;

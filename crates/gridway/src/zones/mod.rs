@@ -3,7 +3,6 @@
 //! A zone is found as a [`Region`], by growing the hazard's cells with a [`Stencil`] or by walking
 //! from them. [`Zones`] gathers the regions of a query in a form that is quick to look up.
 
-mod bits;
 mod build;
 mod dilate;
 mod mask;
@@ -18,8 +17,6 @@ mod steps;
 
 use std::ops::Range;
 
-pub(crate) use self::bits::scatter_row;
-use self::bits::{WORD, ones, pieces, runs};
 pub(crate) use self::build::{Danger, Level};
 pub(crate) use self::mask::Mask;
 use self::paged::Paged;
@@ -28,6 +25,7 @@ pub(crate) use self::region::{Region, Span};
 pub(crate) use self::stencil::{Stencil, grown, whole};
 pub(crate) use self::steps::Walk;
 use crate::Result;
+use crate::bits::{WORD, ones, pieces, runs};
 use crate::cell::Shape;
 use crate::costs::Number;
 
@@ -79,7 +77,8 @@ impl Zones {
             let closed = self.forbidden_from(start + number * 32) as u32;
             if closed != 0 {
                 for (bit, cost) in costs.iter_mut().enumerate() {
-                    *cost = if closed & (1 << bit) != 0 { T::FAR } else { *cost };
+                    // A sum, since before AVX-512 a store of only some bytes goes one by one.
+                    *cost = cost.plus(if closed & (1 << bit) != 0 { T::FAR } else { T::default() });
                 }
             }
         }

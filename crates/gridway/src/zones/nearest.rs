@@ -2,8 +2,8 @@
 
 use fearless_simd::Simd;
 
-use super::bits::{WORD, scatter};
 use super::{Level, Mask, Region, Span};
+use crate::bits::{WORD, scatter};
 use crate::effort::Effort;
 use crate::simd::vectorised;
 use crate::{Buffer, Cell, Rect, Result};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Region;
-use super::bits::{WORD, ones, pieces};
+use crate::bits::{WORD, ones, pieces};
 use crate::cell::Shape;
 use crate::{Error, Result};
 

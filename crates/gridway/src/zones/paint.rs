@@ -1,9 +1,9 @@
 //! The union of many balls of different sizes.
 
-use super::bits::{fill, is_full};
 use super::stencil::{ball_half, ball_rows, widened};
 use super::{Danger, Mask, Span, whole};
 use crate::Result;
+use crate::bits::{fill, is_full};
 use crate::cell::Shape;
 use crate::effort::Effort;
 

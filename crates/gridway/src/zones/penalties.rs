@@ -1,9 +1,9 @@
 //! The sum of the penalties on each cell.
 
 use super::Region;
-use super::bits::{WORD, pieces, runs};
 use super::paged::{Paged, reserve};
 use crate::Result;
+use crate::bits::{WORD, pieces, runs};
 use crate::cell::Shape;
 use crate::costs::{Number, is_whole};
 

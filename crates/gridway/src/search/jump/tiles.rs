@@ -6,8 +6,8 @@ use std::sync::{Arc, Weak};
 use fearless_simd::Simd;
 
 use super::geometry::Point;
+use crate::bits::{ones, set_bits, transpose};
 use crate::cell::Shape;
-use crate::search::bits::{open_bits, set_bits, transpose};
 use crate::simd::vectorised;
 use crate::terrain::Terrain;
 use crate::{Error, Rect, Result, Zones};
@@ -91,7 +91,7 @@ impl Tiles {
         };
         for row in holding(&area.y, self.shape.height) {
             let first = (area.y.start + 1).saturating_sub(row * SIDE);
-            let lines = bit_range(first..(area.y.end + 1 - row * SIDE).min(64));
+            let lines = ones(first..(area.y.end + 1 - row * SIDE).min(64));
             for column in holding(&area.x, self.shape.width) {
                 self.read[self.places[row * self.across + column] as usize].stale |= lines;
             }
@@ -175,18 +175,18 @@ impl Tile {
         let Shape { width, height } = terrain.shape;
         let outside = usize::from(left == 0);
         let first = left + outside - 1;
-        let inside = bit_range(0..(width - first).min(64));
+        let inside = ones(0..(width - first).min(64));
         let lines = usize::from(top == 0)..(height + 1 - top).min(64);
         let start = |line: usize| (top + line - 1) * width + first;
         let zoned = terrain.zones.as_ref().map_or(0, |zones| {
             let is_zoned = |line| u64::from(zones.forbidden_from(start(line)) != 0);
             lines.clone().fold(0, |zoned, line| zoned | is_zoned(line) << line)
         });
-        let stale = (std::mem::replace(&mut self.stale, zoned) | zoned) & bit_range(lines);
+        let stale = (std::mem::replace(&mut self.stale, zoned) | zoned) & ones(lines);
         let mut differ = 0;
         for line in set_bits(stale) {
             let count = (width * height - start(line)).min(64);
-            let row = (open_bits(simd, terrain, start(line), count) & inside) << outside;
+            let row = (terrain.open_bits(simd, start(line), count) & inside) << outside;
             differ |= std::mem::replace(&mut self.lines[0][line], row) ^ row;
         }
         if differ != 0 {
@@ -218,10 +218,4 @@ fn plain_across(lines: &[u64; 64]) -> u64 {
     let (all, any) = lines.iter().fold((u64::MAX, 0), |(all, any), line| (all & line, any | line));
     let even = all | !any;
     all & even << 1 & even >> 1
-}
-
-/// The bits of a range that is not empty.
-#[inline(always)]
-fn bit_range(bits: Range<usize>) -> u64 {
-    (u64::MAX << bits.start) & (u64::MAX >> (64 - bits.end))
 }

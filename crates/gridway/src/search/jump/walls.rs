@@ -2,7 +2,7 @@
 
 use super::geometry::{Bounds, Point};
 use super::tiles::{Epoch, SIDE, Tile, Tiles};
-use crate::search::bits::set_bits;
+use crate::bits::set_bits;
 use crate::terrain::Terrain;
 
 /// How a straight run ended.

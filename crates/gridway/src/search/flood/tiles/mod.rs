@@ -214,9 +214,11 @@ impl<'a, L: Lane> Tiles<'a, L> {
     /// Seeds a search.
     pub fn new(flood: &Flood<'a>, units: Units<L>) -> Result<Self> {
         let terrain = flood.terrain;
+        // With four moves the full bound makes wide areas tie, and tiles out of order are visited again and again.
+        let least_step =
+            units.least_step(flood) * if terrain.moves.has_diagonals() { 1.0 } else { 0.7 };
         let job = Job {
-            goals: Rect::around(flood.goals.iter().copied())
-                .map(|goals| (goals, units.least_step(flood))),
+            goals: Rect::around(flood.goals.iter().copied()).map(|goals| (goals, least_step)),
             floor: units.count(flood.least_offset()),
             ceiling: units.ceiling,
             ..Job::new(terrain.shape, terrain.moves, Ground::Costs(terrain, units.prices))

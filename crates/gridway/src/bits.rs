@@ -7,17 +7,17 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, mask8x64, mask32x16, mask64x8, u8x64, u32x16};
 
 /// The bits in a word.
-pub(super) const WORD: usize = 64;
+pub(crate) const WORD: usize = 64;
 
 /// A word in which just `bits` are set. There must be at least one.
 #[inline(always)]
-pub(super) fn ones(bits: Range<usize>) -> u64 {
+pub(crate) fn ones(bits: Range<usize>) -> u64 {
     (u64::MAX << bits.start) & (u64::MAX >> (WORD - bits.end))
 }
 
 /// Cuts `range` at the multiples of 64, into each block's number and its own part.
 #[inline(always)]
-pub(super) fn pieces(range: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+pub(crate) fn pieces(range: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
     let end = if range.is_empty() { 0 } else { range.end.div_ceil(WORD) };
     (range.start / WORD..end).map(move |block| {
         let first = block * WORD;
@@ -27,13 +27,13 @@ pub(super) fn pieces(range: Range<usize>) -> impl Iterator<Item = (usize, Range<
 
 /// Sets `bits`, of which there must be at least one.
 #[inline(always)]
-pub(super) fn fill(words: &mut [u64], bits: Range<usize>) {
+pub(crate) fn fill(words: &mut [u64], bits: Range<usize>) {
     change(words, bits, |word, bits| word | bits);
 }
 
 /// Clears `bits`, of which there must be at least one.
 #[inline(always)]
-pub(super) fn clear(words: &mut [u64], bits: Range<usize>) {
+pub(crate) fn clear(words: &mut [u64], bits: Range<usize>) {
     change(words, bits, |word, bits| word & !bits);
 }
 
@@ -52,13 +52,13 @@ fn change(words: &mut [u64], bits: Range<usize>, merge: impl Fn(u64, u64) -> u64
 
 /// Whether all of `bits` are set.
 #[inline(always)]
-pub(super) fn is_full(words: &[u64], bits: Range<usize>) -> bool {
+pub(crate) fn is_full(words: &[u64], bits: Range<usize>) -> bool {
     pieces(bits).all(|(place, part)| ones(part) & !words[place] == 0)
 }
 
 /// The longest runs of set bits, in order.
 #[inline(always)]
-pub(super) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
     // `edges` has a bit wherever the word at hand differs from the bit before.
     let (mut next, mut edges, mut before) = (0, 0u64, 0);
     let mut edge = move || {
@@ -75,7 +75,7 @@ pub(super) fn runs(words: &[u64]) -> impl Iterator<Item = Range<usize>> {
 
 /// Writes `value`, a number of 1, 4 or 8 bytes, where `word` has a bit.
 #[inline(always)]
-pub(super) fn scatter<S: Simd, T: Pod>(simd: S, word: u64, value: T, out: &mut [T; WORD]) {
+pub(crate) fn scatter<S: Simd, T: Pod>(simd: S, word: u64, value: T, out: &mut [T; WORD]) {
     macro_rules! in_lanes {
         ($vector:ident, $mask:ident, $lanes:literal) => {{
             let value = $vector::splat(simd, bytemuck::cast(value));
@@ -103,4 +103,39 @@ pub(crate) fn scatter_row<S: Simd, T: Pod>(simd: S, words: &[u64], value: T, out
         }
     }
     runs(&words[chunks.len()..]).for_each(|run| rest[run].fill(value));
+}
+
+/// The places of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+/// Swaps the rows and columns of a square of bits.
+#[inline(always)]
+pub(crate) fn transpose(lines: &mut [u64; 64]) {
+    swap_quarters::<32>(lines);
+    swap_quarters::<16>(lines);
+    swap_quarters::<8>(lines);
+    swap_quarters::<4>(lines);
+    swap_quarters::<2>(lines);
+    swap_quarters::<1>(lines);
+}
+
+/// In each square of `2 * SIZE` bits a side, swaps the two quarters off the diagonal.
+#[inline(always)]
+fn swap_quarters<const SIZE: usize>(lines: &mut [u64; 64]) {
+    let low_halves = u64::MAX / ((1 << SIZE) + 1);
+    for square in lines.chunks_exact_mut(2 * SIZE) {
+        let (upper, lower) = square.split_at_mut(SIZE);
+        for (upper, lower) in upper.iter_mut().zip(lower) {
+            let differ = ((*upper >> SIZE) ^ *lower) & low_halves;
+            *upper ^= differ << SIZE;
+            *lower ^= differ;
+        }
+    }
 }
