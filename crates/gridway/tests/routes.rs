@@ -15,7 +15,10 @@ const SIDES: [usize; 10] = [16, 40, 61, 62, 63, 64, 124, 125, 129, 190];
 
 /// A map of one cost, mostly with few enough corners that its routes are found by jumping.
 fn jump_map(rng: &mut Rng) -> Map {
-    let shape = (pick(rng, &SIDES), pick(rng, &SIDES));
+    let shape = match rng.u8(..8) {
+        0 => (rng.usize(350..700), rng.usize(1..8)),
+        _ => (pick(rng, &SIDES), pick(rng, &SIDES)),
+    };
     let layouts = [Layout::Open, Layout::Open, Layout::Sparse, Layout::Rooms, Layout::Clutter];
     let (layout, costs) =
         (pick(rng, &layouts), pick(rng, &[Costs::One, Costs::One, Costs::Uniform]));

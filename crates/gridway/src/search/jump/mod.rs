@@ -85,7 +85,8 @@ impl Jumps<'_> {
         let Terrain { shape, moves, .. } = self.terrain;
         let (starts, goals) = (self.starts.len(), self.goals.len());
         (!moves.has_diagonals() || (moves.corners == Corners::Avoid && moves.diagonal == SQRT_2))
-            && shape.width.min(shape.height) >= 16
+            // Tiles are read a row at a time, so an upright strip wastes more than a lying one.
+&& shape.width >= 16 && shape.height >= 3
             && shape.cells() >= 1024
             && starts.min(goals) <= MOST_GOALS
             && starts.max(goals) <= MOST_STARTS

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::Simd;
 
 use super::geometry::Point;
@@ -10,7 +11,7 @@ use crate::bits::{ones, set_bits, transpose};
 use crate::cell::Shape;
 use crate::simd::vectorised;
 use crate::terrain::Terrain;
-use crate::{Error, Rect, Result, Zones};
+use crate::{Buffer, Error, Rect, Result, Zones};
 
 /// The cells along a tile's side. With a rim of its neighbours' cells a line fills 64 bits, so
 /// whatever surrounds a cell is in that cell's own tile.
@@ -19,14 +20,16 @@ pub(super) const SIDE: usize = 62;
 /// Counts the changes of terrain between searches, from 1.
 pub(super) type Epoch = u32;
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Tile {
     /// Rows, then columns. Cells outside the grid are closed.
     pub lines: [[u64; 64]; 2],
     /// Rows, then columns, that have no wall in them and no corner beside them.
     pub plain: [u64; 2],
-    pub open_cells: u16,
+    pub open_cells: u32,
     /// The corners of walls that a route can bend around.
-    pub corners: u16,
+    pub corners: u32,
     /// When a row was last found to have changed.
     pub changed: Epoch,
     /// When it was last known to be right.
@@ -43,7 +46,9 @@ pub(super) struct Tiles {
     shape: Shape,
     /// Each tile's place in `read`, row by row. Those never read share place 0.
     places: Vec<u32>,
-    read: Vec<Tile>,
+    /// The first `count` are in use.
+    read: Buffer<Tile>,
+    count: usize,
     edited: bool,
     /// Those of the last search. Holding on to their address keeps others from getting it.
     zones: Option<Weak<Zones>>,
@@ -57,14 +62,15 @@ impl Tiles {
         let count = across * shape.height.div_ceil(SIDE);
         let places = bytemuck::try_zeroed_vec(count)
             .map_err(|()| Error::OutOfMemory { bytes: count * size_of::<u32>() })?;
-        let mut read = Vec::with_capacity(count.min(32) + 1);
-        read.push(Tile::UNREAD);
+        let mut read = Buffer::zeroed(count.min(8) + 1)?;
+        read[0] = Tile::UNREAD;
         Ok(Self {
             across,
             epoch: 1,
             shape,
             places,
             read,
+            count: 1,
             edited: false,
             zones: None,
             refused: false,
@@ -132,18 +138,27 @@ impl Tiles {
         &self.read[place]
     }
 
+    /// Grows in large steps while copying is cheaper than many small requests for pages.
+    fn grow(&mut self) -> Result<()> {
+        let factor = if self.count < 1024 { 10 } else { 2 };
+        let mut more = Buffer::to_overwrite((self.count * factor).min(self.places.len() + 1))?;
+        more[..self.count].copy_from_slice(&self.read);
+        self.read = more;
+        Ok(())
+    }
+
     /// Brings a tile up to date, and gives its place.
     #[cold]
     #[inline(never)]
     fn refresh(&mut self, number: usize, terrain: &Terrain) -> usize {
         let is_new = !self.has_read(number);
         if is_new {
-            if self.read.try_reserve(1).is_err() {
+            if self.count == self.read.len() && self.grow().is_err() {
                 self.refused = true;
                 return 0;
             }
-            self.places[number] = self.read.len() as u32;
-            self.read.push(Tile::UNREAD);
+            (self.places[number], self.read[self.count]) = (self.count as u32, Tile::UNREAD);
+            self.count += 1;
         }
         let place = self.places[number] as usize;
         let (left, top) = (number % self.across * SIDE, number / self.across * SIDE);
@@ -208,7 +223,7 @@ impl Tile {
             corners += (both & one >> 1 | one & both >> 1).count_ones();
             open_cells += lower.count_ones();
         }
-        (self.open_cells, self.corners) = (open_cells as u16, corners as u16);
+        (self.open_cells, self.corners) = (open_cells, corners);
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> Walls<'a> {
     /// The open cells and the corners in the tile of `point`.
     pub fn census(&mut self, point: Point) -> (usize, usize) {
         let tile = self.tile(self.tiles.locate(point).0);
-        (tile.open_cells.into(), tile.corners.into())
+        (tile.open_cells as usize, tile.corners as usize)
     }
 
     /// Tells for each offset of at most one step whether the cell there is open.
