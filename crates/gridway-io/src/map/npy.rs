@@ -1,7 +1,7 @@
 //! NumPy arrays.
 //!
-//! The header is read here because the NPY crates allocate whatever length it claims, and parse
-//! it with a grammar that takes exponential time on nested brackets.
+//! The header is read here so that its claimed length is checked before anything is allocated,
+//! and the values can be streamed in their own type.
 
 use std::io::{Read, Seek, SeekFrom};
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::value::{CostValue, Floats};
 use super::{Base, Costs, Number, Summary, convert_run, is_whole, with_values};
 use crate::cell::Shape;
 use crate::error::words;
@@ -21,70 +22,6 @@ pub enum Zero {
 }
 
 words!(Zero as "zero": Wall = "wall", Free = "free");
-
-/// A primitive integer or float, as a cost.
-pub trait CostValue: Copy + PartialEq {
-    #[doc(hidden)]
-    fn widen(self) -> f64;
-
-    /// The nearest value of this type, for a float; an integer compares with `nodata` as it is.
-    #[doc(hidden)]
-    fn nearest(nodata: f64) -> f64;
-
-    /// The value as a stored byte, and whether that is exact.
-    #[doc(hidden)]
-    fn narrow(self) -> (u8, bool);
-
-    /// The values themselves, if they are `f64`.
-    #[doc(hidden)]
-    fn as_doubles(_: &[Self]) -> Option<&[f64]> {
-        None
-    }
-}
-
-macro_rules! cost_values {
-    (integers: $($integer:ty),+; floats: $($float:ty),+) => {
-        $(impl CostValue for $integer {
-            #[inline(always)]
-            fn widen(self) -> f64 {
-                self as f64
-            }
-
-            fn nearest(nodata: f64) -> f64 {
-                nodata
-            }
-
-            #[inline(always)]
-            fn narrow(self) -> (u8, bool) {
-                (self as u8, (self as u64) < u64::from(u8::FAR))
-            }
-        })+
-        $(impl CostValue for $float {
-            #[inline(always)]
-            fn widen(self) -> f64 {
-                self.into()
-            }
-
-            fn nearest(nodata: f64) -> f64 {
-                (nodata as Self).into()
-            }
-
-            fn as_doubles(values: &[Self]) -> Option<&[f64]> {
-                (size_of::<Self>() == size_of::<f64>()).then(|| bytemuck::cast_slice(values))
-            }
-
-            #[inline(always)]
-            fn narrow(self) -> (u8, bool) {
-                let rounder = (1u64 << (Self::MANTISSA_DIGITS - 1)) as Self;
-                let rounded = if self < 255.0 { self } else { 255.0 } + rounder;
-                let fits = (rounded - rounder == self) & (0.0..255.0).contains(&self);
-                (rounded.to_bits() as u8, fits | (self == Self::INFINITY))
-            }
-        })+
-    };
-}
-
-cost_values!(integers: u8, u16, u32, u64, usize, i8, i16, i32, i64, isize; floats: f32, f64);
 
 /// Makes a [`Grid`] from costs that arrive row by row, in pieces of any length and type.
 ///
@@ -238,9 +175,12 @@ impl GridBuilder {
 
     fn push_any<T: CostValue>(&mut self, costs: &[T], walls: Option<&[bool]>) -> Result<Summary> {
         let as_given = walls.is_none() && self.nodata.is_none() && self.zero != Some(Zero::Wall);
-        if let Some(doubles) = T::as_doubles(costs).filter(|_| as_given)
-            && let Some(summary) = self.store(doubles)?
-        {
+        let stored = match T::as_floats(costs).filter(|_| as_given) {
+            Some(Floats::Singles(singles)) => self.store(singles)?,
+            Some(Floats::Doubles(doubles)) => self.store(doubles)?,
+            None => None,
+        };
+        if let Some(summary) = stored {
             return Ok(summary);
         }
         let mut chunk = std::mem::take(&mut self.chunk);
@@ -268,7 +208,7 @@ impl GridBuilder {
     }
 
     /// Appends costs whose only walls are infinite, unless one of them is bad or -0.
-    fn store(&mut self, chunk: &[f64]) -> Result<Option<Summary>> {
+    fn store<F: Number>(&mut self, chunk: &[F]) -> Result<Option<Summary>> {
         let (summary, singles) = vectorised!(summarise(chunk));
         if summary.most > MAX_COST || (summary.least == 0.0 && self.zero.is_none()) {
             return Ok(None);
@@ -283,7 +223,7 @@ impl GridBuilder {
         }
         with_values!(&mut self.base, values => {
             let values = &mut values[self.filled..][..chunk.len()];
-            vectorised!(convert_run(chunk, values, Number::from_f64));
+            vectorised!(convert_run(chunk, values, F::convert));
         });
         Ok(Some(summary))
     }
@@ -371,17 +311,18 @@ fn mark_walls(chunk: &mut [f64], walls: Option<&[bool]>, nodata: Option<f64>, ze
 
 /// Sums up, and says whether every value fits an `f32`. A NaN or negative value gives `most = f64::MAX`.
 #[inline(always)]
-fn summarise(chunk: &[f64]) -> (Summary, bool) {
+fn summarise<F: Number>(chunk: &[F]) -> (Summary, bool) {
     // Costs sort as their bits do, with NaN and negative values above infinity.
     let wall = f64::INFINITY.to_bits();
     let (mut least, mut most, mut walls, mut whole, mut singles) = (wall, 0, 0, true, true);
-    for &cost in chunk {
+    for cost in chunk {
+        let cost = cost.to_f64();
         let bits = cost.to_bits();
         least = least.min(bits);
         most = most.max(if bits == wall { 0 } else { bits });
         walls += usize::from(bits == wall);
         whole &= is_whole(cost);
-        singles &= f64::from(cost as f32) == cost;
+        singles &= size_of::<F>() == size_of::<f32>() || f64::from(cost as f32) == cost;
     }
     let most = f64::from_bits(most.min(f64::MAX.to_bits()));
     (Summary { least: f64::from_bits(least), most, whole, walls, usual: None }, singles)

@@ -2,6 +2,7 @@
 
 mod builder;
 mod number;
+mod value;
 mod walled;
 mod window;
 
@@ -11,8 +12,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use builder::checked_cost;
-pub use builder::{CostValue, GridBuilder, Zero};
+pub use builder::{GridBuilder, Zero};
 pub(crate) use number::{Number, is_whole};
+pub use value::CostValue;
 pub(crate) use window::{Window, convert_run};
 
 use crate::cell::Shape;
