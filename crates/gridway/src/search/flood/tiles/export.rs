@@ -21,7 +21,7 @@ impl<L: Lane> Totals for Tiles<'_, L> {
     }
 
     fn area(&self) -> usize {
-        self.search.sum(|worker| worker.tiles) * Tiling::<L>::PITCH.pow(2)
+        self.search.tally().tiles * Tiling::<L>::PITCH.pow(2)
     }
 
     fn for_each_run(&self, visit: &mut dyn FnMut(usize, &[f64])) {

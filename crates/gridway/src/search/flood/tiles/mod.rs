@@ -8,11 +8,11 @@ mod export;
 mod layout;
 mod store;
 mod sweep;
+mod team;
 mod weights;
 mod worker;
 
 use std::cell::RefCell;
-use std::sync::Mutex;
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -20,7 +20,8 @@ use self::export::Rows;
 use self::layout::Lane;
 use self::layout::Layout;
 use self::store::{Tile, Tiling};
-use self::worker::Worker;
+use self::team::ROUND;
+use self::worker::{Tally, Worker};
 use super::units::Units;
 use super::{Flood, KEPT_BYTES, Next};
 use crate::cell::Shape;
@@ -28,10 +29,15 @@ use crate::costs::{Number, convert_run};
 use crate::effort::Effort;
 use crate::moves::Prices;
 use crate::terrain::Terrain;
-use crate::{Buffer, Cell, Moves, Rect, Result, for_each_parallel};
+use crate::{Buffer, Cell, Moves, Rect, Result};
 
 /// A search of a whole grid is shared among threads from this many cells on.
 const SHARED_FROM: usize = 1 << 21;
+
+/// A search that touches fewer tiles wakes no other thread.
+const ALONE_TILES: usize = 128;
+/// Sweeps between reports of progress.
+const REPORT_EVERY: usize = 1 << 14;
 
 thread_local!(static SPARE_WORKERS: RefCell<Vec<Vec<Worker>>> = const { RefCell::new(Vec::new()) });
 
@@ -65,6 +71,11 @@ impl<'a, L: Lane> Job<'a, L> {
         let level = crate::simd::level();
         let tiling = Tiling::new(shape, dispatch!(level, simd => lanes::<_, L>(simd)));
         Self { level, tiling, ground, moves, goals: None, floor: 0.0, ceiling: L::FAR }
+    }
+
+    /// See [`Worker::work`].
+    fn work(&self, worker: &mut Worker, visits: usize, bound: f64) -> Result<()> {
+        dispatch!(self.level, simd => worker.work(Layout::new(simd), self, visits, bound))
     }
 
     /// The key for a tile in which some of `cells` were lowered, to `least` or more.
@@ -128,8 +139,8 @@ impl<'a, L: Lane> Search<'a, L> {
         })
     }
 
-    fn sum(&self, of: impl Fn(&Worker) -> usize) -> usize {
-        self.workers[..self.team].iter().map(of).sum()
+    fn tally(&self) -> Tally {
+        self.workers[..self.team].iter().map(|worker| worker.tally).sum()
     }
 
     fn seed(&mut self, cell: Cell, count: L) -> Result<()> {
@@ -137,7 +148,8 @@ impl<'a, L: Lane> Search<'a, L> {
         self.workers[rank].seed(&self.job, cell, count)
     }
 
-    /// Works in rounds until no tile waits. Each round asks `bound` which tiles still matter.
+    /// Works until no tile waits. Before each round of visits, `bound` says which tiles still
+    /// matter; once threads share the work it is asked no more.
     fn run(
         &mut self,
         round: usize,
@@ -145,52 +157,38 @@ impl<'a, L: Lane> Search<'a, L> {
         bound: impl Fn(&Self) -> f64,
     ) -> Result<Option<Next>> {
         let all_tiles = self.job.tiling.columns * self.job.tiling.rows;
-        let mut next_report = 1 << 14;
-        while self.sum(Worker::waiting) > 0 {
-            self.round(round, bound(self))?;
-            let (tiles, sweeps) =
-                (self.sum(|worker| worker.tiles), self.sum(|worker| worker.sweeps));
-            if self.sum(|worker| worker.overflowed.into()) > 0 {
-                return Ok(Some(Next::WiderLanes));
-            }
-            if sweeps > (tiles + 16) * L::PATIENCE {
-                return Ok(Some(Next::Queue));
-            }
+        let mut next_report = REPORT_EVERY;
+        let mut review = |Tally { tiles, sweeps, overflowed }| {
             if sweeps > next_report {
-                next_report = sweeps + (1 << 14);
+                next_report = sweeps + REPORT_EVERY;
                 effort.report(tiles as f64 / all_tiles as f64)?;
             }
-        }
-        Ok(None)
-    }
-
-    /// Lets each worker visit some tiles, then delivers the borders that they have for each other.
-    fn round(&mut self, visits: usize, bound: f64) -> Result<()> {
-        let (job, team) = (&self.job, self.team);
-        let work = |worker: &mut Worker, visits| dispatch!(job.level, simd => worker.work(Layout::new(simd), job, visits, bound));
-        if team == 1 {
-            return work(&mut self.workers[0], visits);
-        }
-        // About one step of the front: in longer rounds workers run on from stale borders.
-        let visits = (self.sum(Worker::waiting) / team).clamp(8, 512);
-        let outcome = Mutex::new(Ok(()));
-        let threads = if self.sum(Worker::waiting) < 16 { 1 } else { team };
-        for_each_parallel(Some(threads), self.workers[..team].iter_mut(), |worker| {
-            if let (Err(error), Ok(mut outcome)) = (work(worker, visits), outcome.lock()) {
-                *outcome = Err(error);
+            let too_slow = sweeps > (tiles + 16) * L::PATIENCE;
+            Ok(overflowed.then_some(Next::WiderLanes).or(too_slow.then_some(Next::Queue)))
+        };
+        // Other threads are woken only once the search has proved large.
+        while self.team == 1 || self.tally().tiles < ALONE_TILES {
+            let mut was_waiting = false;
+            for rank in 0..self.team {
+                let bound = bound(self);
+                was_waiting |= self.workers[rank].waiting() > 0;
+                self.job.work(&mut self.workers[rank], round, bound)?;
+                while let Some(letter) = self.workers[rank].outbox.pop() {
+                    let to = self.rank_of(letter.to);
+                    self.workers[to].inbox.push(letter);
+                }
             }
-        });
-        for sender in 0..team {
-            while let Some(letter) = self.workers[sender].outbox.pop() {
-                let rank = self.rank_of(letter.to);
-                self.workers[rank].inbox.push(letter);
+            match review(self.tally())? {
+                None if was_waiting => {}
+                advice => return Ok(advice),
             }
         }
-        outcome.into_inner().unwrap_or(Ok(()))
+        let bound = bound(self);
+        team::run(&self.job, &mut self.workers[..self.team], bound, review)
     }
 
     fn is_too_large_to_keep(&self) -> bool {
-        self.sum(|worker| worker.tiles) * L::SIDE * L::SIDE * size_of::<L>() > KEPT_BYTES
+        self.tally().tiles * L::SIDE * L::SIDE * size_of::<L>() > KEPT_BYTES
     }
 }
 
@@ -234,7 +232,7 @@ impl<'a, L: Lane> Tiles<'a, L> {
     /// Searches to the end, or gives up and says what to try instead.
     pub fn run(&mut self, flood: &Flood) -> Result<Option<Next>> {
         // Looking at the goals between rounds must cost less than a round.
-        let round = if flood.goals.is_empty() { 64 } else { 1 + flood.goals.len() / 16 };
+        let round = if flood.goals.is_empty() { ROUND } else { 1 + flood.goals.len() / 16 };
         self.search.run(round, flood.effort, |search| {
             let counts = flood.goals.iter().map(|&goal| search.count(goal).to_f64());
             self.units.bound(flood, counts.fold(f64::INFINITY, f64::min))
@@ -273,7 +271,7 @@ pub(super) fn spread<L: Lane>(
     for (cell, number) in roots {
         search.seed(cell, L::from_f64(number as f64))?;
     }
-    if search.run(64, effort, |_| f64::INFINITY)?.is_some() {
+    if search.run(ROUND, effort, |_| f64::INFINITY)?.is_some() {
         return Ok(None);
     }
     let numbers = search.take_all(

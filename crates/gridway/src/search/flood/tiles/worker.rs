@@ -27,8 +27,28 @@ pub(super) struct Letter {
     border: [u64; 64],
 }
 
+/// What has been done so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub tiles: usize,
+    pub sweeps: usize,
+    /// A total came so near `FAR` that a step from it might be lost.
+    pub overflowed: bool,
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            tiles: a.tiles + b.tiles,
+            sweeps: a.sweeps + b.sweeps,
+            overflowed: a.overflowed || b.overflowed,
+        })
+    }
+}
+
 /// A worker's memory, which is kept between searches.
 #[derive(Default)]
+#[repr(align(128))]
 pub(super) struct Worker {
     /// All bands of the grid. Those of other workers stay empty.
     pub bands: Vec<Band>,
@@ -38,10 +58,7 @@ pub(super) struct Worker {
     pub rank: (usize, usize),
     pub outbox: Vec<Letter>,
     pub inbox: Vec<Letter>,
-    pub tiles: usize,
-    pub sweeps: usize,
-    /// A total came so near `FAR` that a step from it might be lost.
-    pub overflowed: bool,
+    pub tally: Tally,
     queue: BinaryHeap<Reverse<u64>>,
     /// One more than the number of the tile in each part of `costs`.
     cached: Vec<u32>,
@@ -54,7 +71,7 @@ impl Worker {
         if self.bands.len() < job.tiling.bands() {
             self.bands.resize_with(job.tiling.bands(), Band::default);
         }
-        (self.rank, self.tiles, self.sweeps, self.overflowed) = (rank, 0, 0, false);
+        (self.rank, self.tally) = (rank, Tally::default());
         self.queue.clear();
         self.outbox.clear();
         self.inbox.clear();
@@ -150,7 +167,7 @@ impl Worker {
     /// Has the next tile's memory fetched while this one is swept, if the grid outgrows the caches.
     #[inline(always)]
     fn prefetch_next<L: Lane>(&self, job: &Job<L>) {
-        if let (true, Some(&Reverse(entry))) = (self.tiles > 2048, self.queue.peek()) {
+        if let (true, Some(&Reverse(entry))) = (self.tally.tiles > 2048, self.queue.peek()) {
             let tile = tile_of(job, entry);
             prefetch(self.bands[Tiling::<L>::band(tile)].totals::<L>(tile).unwrap_or_default());
             if let Ground::Costs(terrain, _) = job.ground {
@@ -186,14 +203,14 @@ impl Worker {
         );
         let totals = self.bands[Tiling::<L>::band(tile)].touch(&job.tiling, tile)?.1;
         let sweeps = layout.settle(totals, weights, heading);
-        self.sweeps += sweeps;
+        self.tally.sweeps += sweeps;
         if job.ceiling < L::FAR && bound > job.ceiling.to_f64() {
             let mut highest = layout.splat(L::default());
             for vector in 0..Layout::<S, L>::VECTORS {
                 let total = layout.get(totals, vector);
                 highest = total.simd_lt(layout.far()).select(highest.max(total), highest);
             }
-            self.overflowed |= highest.simd_gt(job.ceiling).any_true();
+            self.tally.overflowed |= highest.simd_gt(job.ceiling).any_true();
         }
         Ok(())
     }
@@ -281,7 +298,7 @@ impl Worker {
         if band.states.is_empty() {
             self.used_bands.push(number);
         }
-        self.tiles += usize::from(band.totals::<L>(tile).is_none());
+        self.tally.tiles += usize::from(band.totals::<L>(tile).is_none());
         band.touch(&job.tiling, tile)
     }
 }
