@@ -18,7 +18,7 @@ pub(super) fn find(field: &Field) -> Result<Buffer<i32>> {
         return Ok(owners);
     }
     let roots = roots.iter().map(|(&cell, &number)| (cell, number));
-    match spread(&terrain, field.links()?, roots, field.effort())? {
+    match spread(&terrain, field.links()?, &field.sources, roots, field.effort())? {
         Some(owners) => Ok(owners),
         None if terrain.moves.has_diagonals() => spread_cell_by_cell::<8>(field),
         None => spread_cell_by_cell::<4>(field),

@@ -126,11 +126,12 @@ impl<'a> Flood<'a> {
 pub(crate) fn spread(
     terrain: &Terrain,
     links: &[u8],
+    sources: &[Cell],
     roots: impl Iterator<Item = (Cell, usize)> + Clone,
     effort: Effort,
 ) -> Result<Option<Buffer<i32>>> {
     if suits_tiles(terrain) && roots.clone().all(|(_, number)| number < usize::from(u16::MAX)) {
-        tiles::spread::<u16>(terrain, links, roots, effort)
+        tiles::spread::<u16>(terrain, links, sources, roots, effort)
     } else {
         Ok(None)
     }

@@ -13,6 +13,7 @@ mod weights;
 mod worker;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -45,8 +46,8 @@ thread_local!(static SPARE_WORKERS: RefCell<Vec<Vec<Worker>>> = const { RefCell:
 #[derive(Clone, Copy)]
 enum Ground<'a, L> {
     Costs(&'a Terrain<'a>, Prices<L>),
-    /// Each cell takes the value of its neighbour in the direction given, by index.
-    Links(&'a [u8]),
+    /// Each cell takes the number of its neighbour in the direction given, by index; and where each number starts.
+    Links(&'a [u8], &'a [Cell]),
 }
 
 /// What all workers know of a search. Totals are counted in lanes' units.
@@ -82,8 +83,15 @@ impl<'a, L: Lane> Job<'a, L> {
     /// No way through them costs less.
     #[inline(always)]
     fn priority(&self, least: L, cells: &Rect) -> f64 {
+        if let Ground::Links(_, roots) = self.ground {
+            // Links lead away from their root, so this is close to the order in which tiles fill.
+            let root = roots[least.to_i32() as usize];
+            let away =
+                |span: &Range<usize>, from: usize| (span.start + span.len() / 2).abs_diff(from);
+            return Moves::EIGHT.open_distance(away(&cells.x, root.x), away(&cells.y, root.y));
+        }
         let Some((goals, least_step)) = &self.goals else { return least.to_f64() };
-        let gap = |a: &std::ops::Range<usize>, b: &std::ops::Range<usize>| {
+        let gap = |a: &Range<usize>, b: &Range<usize>| {
             (a.start.max(b.start) + 1).saturating_sub(a.end.min(b.end))
         };
         least.to_f64()
@@ -262,12 +270,13 @@ impl Tiles<'_, u32> {
 pub(super) fn spread<L: Lane>(
     terrain: &Terrain,
     links: &[u8],
+    sources: &[Cell],
     roots: impl Iterator<Item = (Cell, usize)>,
     effort: Effort,
 ) -> Result<Option<Buffer<i32>>> {
     let team = if terrain.shape.cells() >= SHARED_FROM { effort.thread_count() } else { 1 };
     let mut search =
-        Search::new(Job::new(terrain.shape, terrain.moves, Ground::Links(links)), team)?;
+        Search::new(Job::new(terrain.shape, terrain.moves, Ground::Links(links, sources)), team)?;
     for (cell, number) in roots {
         search.seed(cell, L::from_f64(number as f64))?;
     }

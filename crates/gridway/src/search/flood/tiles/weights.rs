@@ -39,7 +39,7 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         }
         match job.ground {
             Ground::Costs(terrain, _) => terrain.read_window(&window, ground),
-            Ground::Links(links) => window.copy(links, ground, L::from_byte),
+            Ground::Links(links, _) => window.copy(links, ground, L::from_byte),
         }
         self.shuffle(ground);
     }
@@ -69,7 +69,7 @@ impl<S: Simd, L: Lane> Layout<S, L> {
                 #[inline(always)]
                 || self.price_steps::<4, true>(ground, prices, job.moves.corners, room),
             ),
-            Ground::Links(_) => return Weights::Links(ground, diagonals),
+            Ground::Links(..) => return Weights::Links(ground, diagonals),
         }
         if diagonals { Weights::Eight(room) } else { Weights::Four(room) }
     }
