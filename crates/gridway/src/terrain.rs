@@ -63,7 +63,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// The cost of `cell`: infinite for a wall, a forbidden cell or one outside the grid.
-    #[inline]
+    #[inline(always)]
     pub fn cost(&self, cell: Cell) -> f64 {
         if !self.shape.contains(cell) {
             return f64::INFINITY;

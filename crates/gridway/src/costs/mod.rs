@@ -117,7 +117,7 @@ impl Costs {
     }
 
     /// One cost, infinite for a wall.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> f64 {
         match self.patches.as_ref().and_then(|patches| patches.get(&(index / PATCH))) {
             Some(patch) => patch[index % PATCH],

@@ -147,7 +147,11 @@ impl Field {
             return Err(self.why_not(cell)?);
         }
         let mut points = self.with_tracer(|tracer| -> Result<_> {
-            let straightest = tracer.trace(cell, |cell| self.cost(cell));
+            let shape = self.grid.shape();
+            let straightest = match self.totals.at_hand() {
+                Some(totals) => tracer.trace(cell, |cell| totals[shape.index(cell)]),
+                None => tracer.trace(cell, |cell| self.cost(cell)),
+            };
             if self.roots().numbers.len() == 1 {
                 return Ok(straightest);
             }

@@ -37,9 +37,15 @@ impl Storage {
         Ok(Self { all: OnceLock::new(), runs: Some(runs), values })
     }
 
+    /// Every cell's total, if that array has been made.
+    #[inline]
+    pub fn at_hand(&self) -> Option<&[f64]> {
+        self.all.get().map(|all| &**all)
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> f64 {
-        if let Some(all) = self.all.get() {
+        if let Some(all) = self.at_hand() {
             return all[index];
         }
         let runs = self.runs.as_deref().unwrap_or_default();
