@@ -138,3 +138,24 @@ fn mistakes_are_named_with_their_place() {
         }
     }
 }
+
+#[test]
+fn an_upright_strip_has_the_answer_of_its_mirror_image() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut answers = Vec::new();
+    for width in [1, 3, 4, 7, 20] {
+        let mut cell = |_| [b'M', b'#'].get(random.usize(..200)).copied().unwrap_or(b'.');
+        let mut cells: Vec<u8> = (0..1200 * width).map(&mut cell).collect();
+        (cells[width - 1], cells[1199 * width]) = (b'S', b'F');
+        let text = |rows: usize, columns: usize, at: &dyn Fn(usize, usize) -> u8| {
+            let lines = (0..rows).flat_map(|y| (0..columns).map(move |x| at(x, y)).chain([b'\n']));
+            format!("{rows} {columns} 1\n").bytes().chain(lines).collect::<Vec<_>>()
+        };
+        let upright = text(1200, width, &|x, y| cells[y * width + x]);
+        let lying = text(width, 1200, &|x, y| cells[x * width + y]);
+        let answer = Problem::SafePath.answers(&upright[..]).unwrap();
+        assert_eq!(answer, Problem::SafePath.answers(&lying[..]).unwrap());
+        answers.extend(answer);
+    }
+    assert!(answers.contains(&None) && answers.iter().any(Option::is_some));
+}

@@ -24,9 +24,9 @@ pub(super) enum Costs {
 }
 
 impl Cases {
-    pub fn for_each(&self, mut visit: impl FnMut(Case) -> Result<()>) -> Result<()> {
+    pub fn for_each(&mut self, mut visit: impl FnMut(Case) -> Result<()>) -> Result<()> {
         let mut small = &self.small[..];
-        self.list.iter().try_for_each(|(costs, cast)| match *costs {
+        self.list.iter_mut().try_for_each(|(costs, cast)| match *costs {
             Costs::Large(ref grid) => visit(Case { grid, cast }),
             Costs::Small { width, height } => {
                 let (mut builder, costs) = (new_grid(width, height)?, &small[..width * height]);
@@ -46,7 +46,7 @@ pub(super) fn new_grid(width: usize, height: usize) -> gridway::Result<GridBuild
 
 pub(super) struct Case<'a> {
     grid: &'a Grid,
-    cast: &'a Cast,
+    cast: &'a mut Cast,
 }
 
 /// Who stands where.
@@ -55,8 +55,41 @@ pub(super) enum Cast {
     SafePath { start: Cell, finish: Cell, monsters: Hazard },
 }
 
+impl Cast {
+    /// Swaps everyone's row and column.
+    fn transpose(&mut self) {
+        let swap = |cell: &mut Cell| *cell = Cell::new(cell.y, cell.x);
+        match self {
+            Self::Rescue { friends, angel } => friends.iter_mut().chain(angel).for_each(swap),
+            Self::SafePath { start, finish, monsters } => {
+                monsters.cells.iter_mut().chain([start, finish]).for_each(swap)
+            }
+        }
+    }
+}
+
 impl Case<'_> {
-    pub fn answer(&self) -> Result<Option<u64>> {
+    pub fn answer(&mut self) -> Result<Option<u64>> {
+        let (width, height) = (self.grid.width(), self.grid.height());
+        if self.parts().2.is_empty() || width >= 32 || height < 1024 {
+            return self.solve();
+        }
+        // A zone takes whole words for each row, so an upright strip needs far less memory lying
+        // down.
+        let mut lying = GridBuilder::new(height, width)?;
+        for x in 0..width {
+            lying.push_walls(&Vec::from_iter(
+                (0..height).map(|y| self.grid.is_wall(Cell::new(x, y))),
+            ))?;
+        }
+        let grid = &lying.finish()?;
+        self.cast.transpose();
+        let answer = Case { grid, cast: self.cast }.solve();
+        self.cast.transpose();
+        answer
+    }
+
+    fn solve(&self) -> Result<Option<u64>> {
         let Some((query, starts, goals)) = self.question() else { return Ok(None) };
         Ok(query.route_cost(starts, goals)?.map(|cost| cost as u64))
     }
@@ -69,7 +102,7 @@ impl Case<'_> {
         };
         let (starts, goals, hazards) = self.parts();
         let zones = self.grid.query().avoid(hazards).threads(1).zones()?;
-        let (start, goal) = match self.cast {
+        let (start, goal) = match *self.cast {
             Cast::Rescue { .. } => ('r', 'a'),
             Cast::SafePath { .. } => ('S', 'F'),
         };
@@ -95,7 +128,7 @@ impl Case<'_> {
 
     fn parts(&self) -> (&[Cell], &[Cell], &[Hazard]) {
         use std::slice::from_ref as one;
-        match self.cast {
+        match &*self.cast {
             Cast::Rescue { friends, angel } => (friends, angel.as_slice(), &[]),
             Cast::SafePath { start, finish, monsters } => (
                 one(start),

@@ -69,7 +69,7 @@ impl Problem {
     /// Each case's answer, or `None` where it has no route. Cases run on all cores.
     pub fn answers(self, mut input: impl Read + Send) -> Result<Vec<Option<u64>>> {
         let mut answers = Vec::new();
-        let solve = |case: Case, answers: &mut Vec<_>| {
+        let solve = |mut case: Case, answers: &mut Vec<_>| {
             answers.push(case.answer()?);
             Ok(())
         };
@@ -90,7 +90,7 @@ impl Problem {
         mut out: impl Write + Send,
         options: Options,
     ) -> Result<()> {
-        let solve = |case: Case, text: &mut Vec<u8>| {
+        let solve = |mut case: Case, text: &mut Vec<u8>| {
             match case.answer()? {
                 Some(answer) => text.extend(itoa::Buffer::new().format(answer).as_bytes()),
                 None => text.extend(self.no_route().as_bytes()),

@@ -31,7 +31,7 @@ pub(super) fn run<T: Send>(
     solve: impl Fn(Case, &mut Vec<T>) -> Result<()> + Sync,
     mut deliver: impl FnMut(Vec<T>, bool) -> Result<()> + Send,
 ) -> Result<()> {
-    let solve_all = |Batch { items: cases, end, due }: Batch<Cases>| {
+    let solve_all = |Batch { items: mut cases, end, due }: Batch<Cases>| {
         let mut items = Vec::with_capacity(4 * cases.list.len());
         let solved = cases.for_each(|case| solve(case, &mut items));
         Batch { items, end: solved.and(end), due }
