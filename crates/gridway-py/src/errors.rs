@@ -21,9 +21,9 @@ pub fn exception(error: Error) -> PyErr {
         Error::OutsideGrid { .. } => PyIndexError::new_err(message),
         Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-        Error::ZeroCost { .. } => PyValueError::new_err(
-            message + r#", by making the grid with zero="wall" or zero="free""#,
-        ),
+        Error::ZeroCost { .. } => {
+            PyValueError::new_err(message + r#"; make the grid with zero="wall" or zero="free""#)
+        }
         _ => PyValueError::new_err(message),
     }
 }

@@ -108,7 +108,8 @@ impl Field {
         self.owners.get(py, || self.view(py, gridway::Field::owners))
     }
 
-    /// For every cell, the `(row, col)` of its neighbour towards its owner; shape `(rows, cols, 2)`.
+    /// For every cell, the `(row, col)` of its neighbour towards its owner; shape `(rows, cols,
+    /// 2)`.
     ///
     /// An owner gives its own cell, and a cell that was not reached gives `(-1, -1)`.
     #[getter]
@@ -123,7 +124,8 @@ impl Field {
         Ok(self.inner.cost(self.cell(cell)?))
     }
 
-    /// The cells that have a cost, row by row, and those costs: arrays of shape `(N, 2)` and `(N,)`.
+    /// The cells that have a cost, row by row, and those costs: arrays of shape `(N, 2)` and
+    /// `(N,)`.
     ///
     /// With `max_cost` the time follows the area reached, however large the grid.
     fn reached<'py>(&self, py: Python<'py>) -> PyResult<(Array<'py>, Array<'py>)> {

@@ -19,9 +19,9 @@ use crate::search::interruptible;
 /// costs: a 2D array of integers or floats, which is copied. Infinite and masked cells are walls.
 /// walls: a boolean array, true at walls. Without `costs`, every other cell costs 1.
 /// moves: 4 or 8.
-/// corners: a diagonal step needs both cells beside it open ("avoid"), one ("cut") or none ("squeeze").
-/// diagonal: the length of a diagonal step in cells, from 1 to 2.
-/// step_cost: a step pays its length times the cost of the cell entered ("entry"), or times the
+/// corners: a diagonal step needs both cells beside it open ("avoid"), one ("cut") or none
+/// ("squeeze"). diagonal: the length of a diagonal step in cells, from 1 to 2. step_cost: a step
+/// pays its length times the cost of the cell entered ("entry"), or times the
 ///     mean of both cells' costs ("mean").
 /// zero: whether a cost of 0 is a "wall" or "free". Until you say, it is refused.
 /// nodata: a value, which may be NaN, that marks walls.

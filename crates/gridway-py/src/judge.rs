@@ -7,7 +7,8 @@ use pyo3::types::{PyBytes, PyString};
 
 use crate::errors::exception;
 
-/// For each case of the Rescue problem in `text`, the least time for a friend to reach Angel, or None.
+/// For each case of the Rescue problem in `text`, the least time for a friend to reach Angel, or
+/// None.
 ///
 /// A case is `N M` and N rows of `.` road, `#` wall, `x` guard, `a` Angel and `r` friend.
 #[pyfunction]

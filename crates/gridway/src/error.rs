@@ -95,7 +95,7 @@ impl Error {
             ),
             Self::ZeroCost { cell } => format!(
                 "the cost at {} is 0, which means a wall to some programs and a free cell to \
-                 others; set zero to wall or free",
+                 others",
                 place(*cell)
             ),
             Self::BadSize { width, height } => format!(
@@ -119,7 +119,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.describe(|cell| cell.to_string()))
+        let remedy =
+            if let Self::ZeroCost { .. } = self { "; set zero to wall or free" } else { "" };
+        write!(f, "{}{remedy}", self.describe(|cell| cell.to_string()))
     }
 }
 

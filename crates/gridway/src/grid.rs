@@ -116,7 +116,8 @@ impl Grid {
         self.cost(cell).is_infinite()
     }
 
-    /// Fills `out` with costs from `first` on, running into the following rows if it is long enough.
+    /// Fills `out` with costs from `first` on, running into the following rows if it is long
+    /// enough.
     pub fn read_costs(&self, first: Cell, out: &mut [f64]) -> Result<()> {
         self.shape().check(first)?;
         let start = self.shape().index(first);

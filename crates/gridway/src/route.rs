@@ -12,7 +12,8 @@ pub struct Route {
 }
 
 impl Route {
-    /// A route through `points`, each in line with the one before. Those that are no turn are dropped.
+    /// A route through `points`, each in line with the one before. Those that are no turn are
+    /// dropped.
     pub(crate) fn through(mut points: Vec<Cell>, cost: f64, cell_size: f64, diagonal: f64) -> Self {
         let (mut straights, mut diagonals) = (0, 0);
         let (mut kept, mut heading) = (1, (0, 0));

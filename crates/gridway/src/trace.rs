@@ -21,7 +21,8 @@ pub(crate) struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// The cells from `end`, which must have been reached, back to a source. Cells in mid-leg may be left out.
+    /// The cells from `end`, which must have been reached, back to a source. Cells in mid-leg may
+    /// be left out.
     ///
     /// Among equal steps it keeps its heading, and then takes the first in [`Direction::ALL`].
     #[inline]

@@ -12,7 +12,8 @@ use super::Place;
 
 #[derive(Args)]
 pub struct MapArgs {
-    /// Text, CSV, TSV, NPY, Moving AI, PNG, PGM, BMP, ROS YAML or Esri ASCII; `-` for standard input
+    /// Text, CSV, TSV, NPY, Moving AI, PNG, PGM, BMP, ROS YAML or Esri ASCII; `-` for standard
+    /// input
     #[arg(value_name = "MAP")]
     pub path: PathBuf,
     /// Give up beyond this cost, which is itself allowed

@@ -92,7 +92,8 @@ impl<'a> Ground<'a> {
         read_costs(self.scene.grid, start, costs)?;
         match self.scene.fill {
             Fill::Costs => {
-                // A float's leading bits grow as its logarithm does, which suits costs of any spread.
+                // A float's leading bits grow as its logarithm does, which suits costs of any
+                // spread.
                 let log = |cost: f64| f64::from((cost.to_bits() >> 32) as i32);
                 let shade = shades(log(low), log(high.max(4.0 * low)));
                 looks.iter_mut().zip(&*costs).for_each(|(look, &cost)| *look = shade(log(cost)));
@@ -136,7 +137,8 @@ fn shades(low: f64, high: f64) -> impl Fn(f64) -> Look {
     move |value| {
         let shade = (value - low) * scale;
         let shade = if shade > 0.0 { shade } else { 0.0 };
-        // Adding 2^52 leaves the nearest whole number in the low bits, and unlike a cast it vectorises.
+        // Adding 2^52 leaves the nearest whole number in the low bits, and unlike a cast it
+        // vectorises.
         Look((if shade < last { shade } else { last } + (1u64 << 52) as f64).to_bits() as u16)
     }
 }

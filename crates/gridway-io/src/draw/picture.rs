@@ -9,7 +9,8 @@ use super::ground::{Ground, Look};
 use super::palette::{self, INK, ROUTE, Rgb, WHITE, mix};
 use super::{Fill, Marker, Scene};
 
-/// Small maps are enlarged until their longer side nears this many pixels, or a cell has `MOST_ZOOM`.
+/// Small maps are enlarged until their longer side nears this many pixels, or a cell has
+/// `MOST_ZOOM`.
 const COMFORTABLE_SIDE: usize = 1200;
 const MOST_ZOOM: usize = 48;
 
@@ -127,7 +128,8 @@ impl Scene<'_> {
         }
     }
 
-    /// Starts are discs, goals squares and dangers diamonds, so that colour is not all that parts them.
+    /// Starts are discs, goals squares and dangers diamonds, so that colour is not all that parts
+    /// them.
     fn paint_markers(&self, canvas: &mut Canvas, scale: Scale) {
         let area = scale.pixels().iter().product::<usize>() as f32;
         let radius = |crowd: usize| {

@@ -59,7 +59,8 @@ impl<'a> Cells<'a> {
         Ok(Self { problem, width, builder, built: 0, pending, filled: 0, marks: Marks::default() })
     }
 
-    /// Where to put symbols for [`Cells::accept`]: at least half of [`PENDING`], then a spare block.
+    /// Where to put symbols for [`Cells::accept`]: at least half of [`PENDING`], then a spare
+    /// block.
     #[inline]
     pub fn room(&mut self) -> Result<&mut [u8]> {
         if self.filled > PENDING / 2

@@ -125,7 +125,8 @@ impl Parser<'_> {
                 let (gathered, stride) =
                     gather(self.text.buffered(), header.width, left, cells.room()?);
                 let taken = cells.accept(gathered * header.width)?;
-                // Blank lines can look like rows. Trying again after each would take quadratic time.
+                // Blank lines can look like rows. Trying again after each would take quadratic
+                // time.
                 clean = taken == gathered * header.width;
                 (rows, x) = if clean {
                     (gathered, 0)

@@ -77,7 +77,8 @@ impl Pairs {
     }
 }
 
-/// Reads a Moving AI scenario, or a table of `from_x,from_y,to_x,to_y`, whose header may reorder them.
+/// Reads a Moving AI scenario, or a table of `from_x,from_y,to_x,to_y`, whose header may reorder
+/// them.
 pub fn read_pairs(input: Input) -> Result<Pairs> {
     input.parse(|input| {
         if scenario::is_one(input)? {

@@ -38,7 +38,8 @@ pub struct PointRow {
     pub offset: Option<f64>,
 }
 
-/// Reads a table of x and y. A header's names decide the columns; titles and other columns are skipped.
+/// Reads a table of x and y. A header's names decide the columns; titles and other columns are
+/// skipped.
 ///
 /// ```
 /// use gridway_io::{Input, read_points};

@@ -9,7 +9,8 @@ use crate::table::{Dialect, Row, is_remark};
 use crate::{Error, Input, Result};
 
 pub(super) fn read(input: &mut Input, options: &LoadOptions) -> Result<Grid> {
-    // Where NaN marks walls, so do empty cells, and a row or last column of them is part of the map.
+    // Where NaN marks walls, so do empty cells, and a row or last column of them is part of the
+    // map.
     let keeps_empty = options.nodata.is_some_and(f64::is_nan);
     let is_row = |dialect: Dialect, line: &[u8]| {
         !dialect.is_empty_row(line) || (keeps_empty && line.iter().any(|&byte| byte != b' '))
@@ -84,7 +85,8 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// pandas numbers the columns from 0. That zero would be refused anyway, with misleading advice.
+    /// pandas numbers the columns from 0. That zero would be refused anyway, with misleading
+    /// advice.
     fn refuse_column_numbers(&self) -> Result<()> {
         let is_undecided = self.options.zero.is_none() && self.options.nodata != Some(0.0);
         let counts_up =

@@ -56,7 +56,8 @@ impl Caches {
         }
     }
 
-    /// Takes the idle jumpers along, since the clone left behind is usually a field's and needs none.
+    /// Takes the idle jumpers along, since the clone left behind is usually a field's and needs
+    /// none.
     fn part_from_clones(&mut self) {
         let shared = std::mem::take(self).0;
         let desks = std::iter::successors(shared.desks.get(), |desk| desk.next.get());

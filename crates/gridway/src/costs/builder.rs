@@ -102,7 +102,8 @@ impl GridBuilder {
             .try_for_each(|walls| self.push_masked(&[1u8; CHUNK][..walls.len()], walls))
     }
 
-    /// The grid, with [`Moves::FOUR`](crate::Moves::FOUR) and no frame. Every cell must have arrived.
+    /// The grid, with [`Moves::FOUR`](crate::Moves::FOUR) and no frame. Every cell must have
+    /// arrived.
     pub fn finish(self) -> Result<Grid> {
         if self.filled != self.shape.cells() {
             return Err(self.wrong_count(self.filled));
@@ -309,7 +310,8 @@ fn mark_walls(chunk: &mut [f64], walls: Option<&[bool]>, nodata: Option<f64>, ze
     }
 }
 
-/// Sums up, and says whether every value fits an `f32`. A NaN or negative value gives `most = f64::MAX`.
+/// Sums up, and says whether every value fits an `f32`. A NaN or negative value gives `most =
+/// f64::MAX`.
 #[inline(always)]
 fn summarise<F: Number>(chunk: &[F]) -> (Summary, bool) {
     // Costs sort as their bits do, with NaN and negative values above infinity.

@@ -21,7 +21,8 @@ pub(crate) trait Number:
     const FAR: Self;
     const ONE: Self;
 
-    /// An integer type gives whole values exactly, and `FAR` for those too large. It may round others.
+    /// An integer type gives whole values exactly, and `FAR` for those too large. It may round
+    /// others.
     fn from_f64(value: f64) -> Self;
 
     /// From a stored byte, without the detour through `f64`.
@@ -38,9 +39,6 @@ pub(crate) trait Number:
         let is_float = Self::from_f64(0.5).to_f64() == 0.5;
         Self::from_f64(if is_float { bound } else { bound.max(0.0).floor() })
     }
-
-    /// A whole value below `FAR`, as it is.
-    fn to_i32(self) -> i32;
 
     /// [`Number::convert`] for a value that is not `FAR`, which is quicker for bytes.
     #[inline(always)]
@@ -100,11 +98,6 @@ macro_rules! integer {
             fn plus(self, other: Self) -> Self {
                 self.saturating_add(other).min(Self::FAR)
             }
-
-            #[inline(always)]
-            fn to_i32(self) -> i32 {
-                self as i32
-            }
         }
     };
 }
@@ -138,11 +131,6 @@ macro_rules! float {
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self + other
-            }
-
-            #[inline(always)]
-            fn to_i32(self) -> i32 {
-                self as i32
             }
         }
     };

@@ -7,7 +7,8 @@ use crate::{Cell, Rect};
 pub(crate) struct Window<F> {
     pub shape: Shape,
     pub cells: Rect,
-    /// The usual length of a row. Rows of just this length, known when inlined, take a few instructions.
+    /// The usual length of a row. Rows of just this length, known when inlined, take a few
+    /// instructions.
     pub side: usize,
     /// The place in the array of each row, counted from the block's top.
     pub row_start: F,

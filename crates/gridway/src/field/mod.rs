@@ -16,7 +16,8 @@ use crate::terrain::Terrain;
 use crate::trace::Tracer;
 use crate::{Buffer, Cell, Direction, Grid, Reason, Result, Route, Travel, Zones};
 
-/// Every cell's cost from the nearest source, or to the nearest target. It outlives edits of its grid.
+/// Every cell's cost from the nearest source, or to the nearest target. It outlives edits of its
+/// grid.
 ///
 /// Arrays run row by row. Owners and next steps are worked out when first asked for.
 ///
@@ -129,7 +130,8 @@ impl Field {
         self.totals.reached(self.grid.shape())
     }
 
-    /// For every cell, the place in [`Field::sources`] of the source that serves it; -1 if none does.
+    /// For every cell, the place in [`Field::sources`] of the source that serves it; -1 if none
+    /// does.
     pub fn owners(&self) -> Result<&[i32]> {
         get_or_try(&self.owners, || owners::find(self)).map(|owners| &**owners)
     }

@@ -44,7 +44,8 @@ fn spread_cell_by_cell<const WAYS: usize>(field: &Field) -> Result<Buffer<i32>> 
             owners[index as usize] = owner;
             head += 1;
             for (way, stride) in strides[..WAYS].iter().enumerate() {
-                // No link crosses the grid's edge, so an index that wraps to another row never matches.
+                // No link crosses the grid's edge, so an index that wraps to another row never
+                // matches.
                 let child = (index as usize).wrapping_add_signed(-stride);
                 queue[tail] = (child as u32, owner);
                 tail += usize::from(links.get(child) == Some(&(way as u8)));

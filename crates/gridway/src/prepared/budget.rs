@@ -14,7 +14,8 @@ pub(super) struct Budget<'a> {
     summit: usize,
     /// The most memory for the table's lengths and exits, and the links.
     bytes: usize,
-    /// The most corners in a summit without a table. A flood of the grid is faster than a search of more.
+    /// The most corners in a summit without a table. A flood of the grid is faster than a search of
+    /// more.
     pub searched_summit: usize,
     /// The most links in the graph.
     pub links: usize,

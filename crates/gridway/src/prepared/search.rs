@@ -50,7 +50,8 @@ impl Seed {
 enum Way {
     /// Both ends reach this point, which may be one of them.
     Through(Point),
-    /// The start's search found `entry` and the goal's `exit`. If they differ, the table joins them.
+    /// The start's search found `entry` and the goal's `exit`. If they differ, the table joins
+    /// them.
     Over { entry: Node, exit: Node },
     /// From a jump point of each end to its anchor, and between those by the table.
     Anchored([Node; 2]),

@@ -17,7 +17,8 @@ impl Query<'_> {
         self.answer_or_reason(starts, goals, |trip| trip.route())
     }
 
-    /// The cost of [`Query::route`], or `None` without a route. This skips finding its cells or the reason.
+    /// The cost of [`Query::route`], or `None` without a route. This skips finding its cells or the
+    /// reason.
     pub fn route_cost(&self, starts: &[Cell], goals: &[Cell]) -> Result<Option<f64>> {
         self.answer(&self.terrain()?, starts, goals, |trip| trip.cost())
     }

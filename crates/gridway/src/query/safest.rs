@@ -92,7 +92,8 @@ struct Passage<'a> {
     trip: &'a Trip<'a>,
     open: Mask,
     goals: Mask,
-    /// What was reached past the last zone that blocked. Later zones are smaller, so it stays in reach.
+    /// What was reached past the last zone that blocked. Later zones are smaller, so it stays in
+    /// reach.
     known: Mask,
     free: Mask,
     reached: Mask,

@@ -8,7 +8,8 @@ use crate::terrain::Terrain;
 use crate::zones::{Level, Mask, grown};
 use crate::{Cell, Rect, Result};
 
-/// `cells`, with each closed one moved to the nearest open one within `radius` map units, if any is.
+/// `cells`, with each closed one moved to the nearest open one within `radius` map units, if any
+/// is.
 ///
 /// Of equally near cells it takes the first, row by row.
 pub(super) fn snap<'c>(

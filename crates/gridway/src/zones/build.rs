@@ -99,7 +99,8 @@ fn corners(cells: &[Cell]) -> [Cell; 2] {
 }
 
 impl Region {
-    /// The cells where the traveller of `grid` is in the zone of any of `dangers`, which go together.
+    /// The cells where the traveller of `grid` is in the zone of any of `dangers`, which go
+    /// together.
     pub fn zone(grid: &Grid, dangers: &[Danger], effort: Effort) -> Result<Self> {
         let Danger { metric, level, .. } = dangers[0];
         let Some((count, bounds)) = Danger::extent(dangers) else {

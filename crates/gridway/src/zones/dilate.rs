@@ -61,7 +61,8 @@ impl Mask {
         }
     }
 
-    /// For a small stencil: gathers the rows from the nearest outwards, widening what it has so far.
+    /// For a small stencil: gathers the rows from the nearest outwards, widening what it has so
+    /// far.
     fn shifted(&self, halves: &[u32], one_sided: bool, effort: Effort) -> Result<Self> {
         let mut grown = Self::new(self.area().clone())?;
         let (source, stride) = (self.words(), self.stride);

@@ -38,9 +38,9 @@ pub struct Zones {
 }
 
 impl Zones {
-    /// Calls `visit` with the parts of `cells` that are in a zone, in order, and what each adds to a
-    /// cost: infinity where it is forbidden. Cells are counted row by row, as `y * width + x`.
-    /// A long run may come in several parts.
+    /// Calls `visit` with the parts of `cells` that are in a zone, in order, and what each adds to
+    /// a cost: infinity where it is forbidden. Cells are counted row by row, as `y * width + x`. A
+    /// long run may come in several parts.
     #[inline]
     pub fn for_each_run(&self, cells: Range<usize>, mut visit: impl FnMut(Range<usize>, f64)) {
         for (block, part) in pieces(cells) {

@@ -22,7 +22,8 @@ fn square(dx: usize, dy: usize) -> Level {
 }
 
 impl Mask {
-    /// For each of `cells`, which are in the area and sorted by row, its nearest cell within `level`.
+    /// For each of `cells`, which are in the area and sorted by row, its nearest cell within
+    /// `level`.
     pub fn nearest_to_each(&self, cells: &[Cell], level: Level) -> Result<Vec<Option<Cell>>> {
         let area = self.area();
         let mut found = vec![Near { square: level, y: usize::MAX, x: 0 }; cells.len()];

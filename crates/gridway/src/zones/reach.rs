@@ -18,7 +18,8 @@ impl Mask {
         moves: Moves,
         effort: Effort,
     ) -> Result<bool> {
-        // A diagonal step with an open cell at its side joins nothing that two straight ones do not.
+        // A diagonal step with an open cell at its side joins nothing that two straight ones do
+        // not.
         let squeezes = moves.has_diagonals() && moves.corners == Corners::Squeeze;
         let (stride, open, goals) = (self.stride, open.words(), goals.words());
         let (reached, mut waiting, mut visits) = (self.words_mut(), Vec::new(), 0);
@@ -37,7 +38,8 @@ impl Mask {
                     let Some(known) = reached.get_mut(place) else { return };
                     let new = cells & open[place] & !*known;
                     *known |= new;
-                    // Words past `first` are still to come, with all that they have gathered by then.
+                    // Words past `first` are still to come, with all that they have gathered by
+                    // then.
                     if new != 0 && place <= first {
                         waiting.push(place);
                     }

@@ -70,7 +70,8 @@ impl<'a> Walk<'a> {
         self.finish(region)
     }
 
-    /// Adds the monsters' own cells, which a flood leaves out if they are walls, and the traveller's size.
+    /// Adds the monsters' own cells, which a flood leaves out if they are walls, and the
+    /// traveller's size.
     fn finish(&self, mut region: Region) -> Result<Region> {
         let monsters = self.dangers.iter().flat_map(|danger| danger.cells);
         match &mut region {

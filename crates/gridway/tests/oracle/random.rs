@@ -15,7 +15,8 @@ pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
-/// Every kind of rule: the neighbours, corners and step cost in full, and the diagonals that differ in kind.
+/// Every kind of rule: the neighbours, corners and step cost in full, and the diagonals that differ
+/// in kind.
 pub fn all_moves() -> Vec<Moves> {
     let mut all = Vec::new();
     for step_cost in [StepCost::Entry, StepCost::Mean] {

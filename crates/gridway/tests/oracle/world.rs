@@ -49,7 +49,8 @@ impl World {
         cell.x < self.width && cell.y < self.height && self.costs[self.index(cell)] != WALL
     }
 
-    /// The length in map units of the step between two cells, if it is allowed. `from` may be a wall.
+    /// The length in map units of the step between two cells, if it is allowed. `from` may be a
+    /// wall.
     pub fn step_length(&self, from: Cell, to: Cell) -> Option<f64> {
         let cells = match (from.x.abs_diff(to.x), from.y.abs_diff(to.y)) {
             _ if !self.is_open(to) => return None,

@@ -1,4 +1,5 @@
-//! A search outwards from sources, for any terrain, by one of three kernels that leave the same totals.
+//! A search outwards from sources, for any terrain, by one of three kernels that leave the same
+//! totals.
 
 mod queue;
 mod tiles;
@@ -122,7 +123,8 @@ impl<'a> Flood<'a> {
 /// Gives each cell the number of the root that its links lead to, or -1; or gives `None` on a map
 /// where going cell by cell is faster.
 ///
-/// A link is a [`Direction`](crate::Direction) as a byte; larger bytes lead nowhere.
+/// A link is a [`Direction`](crate::Direction) as a byte; larger bytes lead nowhere. A root's
+/// number is its place in `sources`.
 pub(crate) fn spread(
     terrain: &Terrain,
     links: &[u8],
@@ -131,7 +133,7 @@ pub(crate) fn spread(
     effort: Effort,
 ) -> Result<Option<Buffer<i32>>> {
     if suits_tiles(terrain) && roots.clone().all(|(_, number)| number < usize::from(u16::MAX)) {
-        tiles::spread::<u16>(terrain, links, sources, roots, effort)
+        tiles::spread(terrain, links, sources, roots, effort)
     } else {
         Ok(None)
     }

@@ -21,7 +21,8 @@ impl Units<f64> {
 }
 
 impl<L: Number> Units<L> {
-    /// Units for the integer type `L`, if every step is a whole number of them and small in that type.
+    /// Units for the integer type `L`, if every step is a whole number of them and small in that
+    /// type.
     pub fn whole(flood: &Flood) -> Option<Self> {
         let (terrain, Prices { mut leave, mut enter }) =
             (flood.terrain, flood.terrain.prices(flood.travel));

@@ -35,7 +35,8 @@ const MOST_GOALS: usize = 16;
 /// The most starts. Their first scans overlap, so with more a flood is faster.
 const MOST_STARTS: usize = 64;
 
-/// Straight runs first reach two to this power steps, and as many times further on each new attempt.
+/// Straight runs first reach two to this power steps, and as many times further on each new
+/// attempt.
 const RANGE_STEP: u8 = 5;
 
 /// The room for visits that a thread keeps between searches.

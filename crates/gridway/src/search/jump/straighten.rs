@@ -86,7 +86,8 @@ impl Turns {
     }
 }
 
-/// Where to turn on a way of two legs from `from` to `to`, as short as without walls, if one is clear.
+/// Where to turn on a way of two legs from `from` to `to`, as short as without walls, if one is
+/// clear.
 pub(super) fn single_turn(walls: &mut Walls, gait: Gait, from: Point, to: Point) -> Option<Point> {
     let first = gait.first_leg(to - from);
     let second = to - from - first;

@@ -48,7 +48,8 @@ impl<L, F: Fn(&[L], usize, usize, usize) -> L + Copy> Price<L> for F {}
 pub(super) struct Rules<'a> {
     pub terrain: &'a Terrain<'a>,
     strides: [isize; 8],
-    /// For each set of straight exits, and of diagonal ones, what to add to a shifted index for each step.
+    /// For each set of straight exits, and of diagonal ones, what to add to a shifted index for
+    /// each step.
     steps: [[[u64; 4]; 16]; 2],
 }
 
@@ -73,7 +74,8 @@ impl<'a> Rules<'a> {
         (to.wrapping_add_signed(-self.strides[way]), to, way)
     }
 
-    /// Writes a step for each of a cell's `exits`, and perhaps rubbish after them, and returns their number.
+    /// Writes a step for each of a cell's `exits`, and perhaps rubbish after them, and returns
+    /// their number.
     #[inline(always)]
     fn write_steps<const WAYS: usize>(&self, out: &mut [u64], index: usize, exits: u8) -> usize {
         let write = |out: &mut [u64], kind: usize, exits: u8| {
@@ -164,7 +166,8 @@ impl Front {
         }
     }
 
-    /// The hot loop. It stops before step `last`, or at a cell that is not loaded, which it returns.
+    /// The hot loop. It stops before step `last`, or at a cell that is not loaded, which it
+    /// returns.
     ///
     /// No branch depends on where a maze turns or forks, since none could be predicted.
     #[inline(always)]

@@ -27,7 +27,8 @@ use crate::{Buffer, Cell, Direction, Result, for_each_parallel};
 /// Cells expanded between reports of progress.
 const REPORT_EVERY: usize = 1 << 17;
 
-/// The most low bits of a key that one phase spans: those of a float's fraction, so up to double the least total.
+/// The most low bits of a key that one phase spans: those of a float's fraction, so up to double
+/// the least total.
 const OCTAVE: u32 = f64::MANTISSA_DIGITS - 1;
 
 thread_local!(static SPARE: RefCell<(Memory, Front)> = RefCell::default());

@@ -11,7 +11,8 @@ use crate::effort::Effort;
 use crate::search::flood::{Totals, within};
 use crate::{Buffer, Cell, Result, for_each_parallel};
 
-/// Tiles put side by side at a time: enough for long runs of output, few enough for the first cache.
+/// Tiles put side by side at a time: enough for long runs of output, few enough for the first
+/// cache.
 const STRETCH: usize = 12;
 
 impl<L: Lane> Totals for Tiles<'_, L> {
@@ -49,7 +50,8 @@ impl<L: Lane> Totals for Tiles<'_, L> {
 }
 
 impl<L: Lane> Search<'_, L> {
-    /// Every cell's value, row by row. Large bands are freed as they are read, to keep the peak low.
+    /// Every cell's value, row by row. Large bands are freed as they are read, to keep the peak
+    /// low.
     pub(super) fn take_all<T: Pod + Send>(
         &mut self,
         effort: Effort,

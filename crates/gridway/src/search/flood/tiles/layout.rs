@@ -20,7 +20,8 @@ pub(crate) trait Lane: Number + SimdElement {
     /// The columns and rows of a tile.
     const SIDE: usize;
 
-    /// A search gives up at this many sweeps for each tile touched, where the scalar kernel is faster.
+    /// A search gives up at this many sweeps for each tile touched, where the scalar kernel is
+    /// faster.
     const PATIENCE: usize;
 
     /// The processor's widest vector of them.

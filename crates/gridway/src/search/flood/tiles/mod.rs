@@ -18,8 +18,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::export::Rows;
-use self::layout::Lane;
-use self::layout::Layout;
+use self::layout::{Lane, Layout};
 use self::store::{Tile, Tiling};
 use self::team::ROUND;
 use self::worker::{Tally, Worker};
@@ -46,7 +45,7 @@ thread_local!(static SPARE_WORKERS: RefCell<Vec<Vec<Worker>>> = const { RefCell:
 #[derive(Clone, Copy)]
 enum Ground<'a, L> {
     Costs(&'a Terrain<'a>, Prices<L>),
-    /// Each cell takes the number of its neighbour in the direction given, by index; and where each number starts.
+    /// For each index, the direction from which that cell takes its number; and each number's root.
     Links(&'a [u8], &'a [Cell]),
 }
 
@@ -85,7 +84,7 @@ impl<'a, L: Lane> Job<'a, L> {
     fn priority(&self, least: L, cells: &Rect) -> f64 {
         if let Ground::Links(_, roots) = self.ground {
             // Links lead away from their root, so this is close to the order in which tiles fill.
-            let root = roots[least.to_i32() as usize];
+            let root = roots[least.to_f64() as usize];
             let away =
                 |span: &Range<usize>, from: usize| (span.start + span.len() / 2).abs_diff(from);
             return Moves::EIGHT.open_distance(away(&cells.x, root.x), away(&cells.y, root.y));
@@ -220,7 +219,8 @@ impl<'a, L: Lane> Tiles<'a, L> {
     /// Seeds a search.
     pub fn new(flood: &Flood<'a>, units: Units<L>) -> Result<Self> {
         let terrain = flood.terrain;
-        // With four moves the full bound makes wide areas tie, and tiles out of order are visited again and again.
+        // With four moves the full bound makes wide areas tie, and tiles out of order are visited
+        // again and again.
         let least_step =
             units.least_step(flood) * if terrain.moves.has_diagonals() { 1.0 } else { 0.7 };
         let job = Job {
@@ -267,7 +267,7 @@ impl Tiles<'_, u32> {
 }
 
 /// See [`super::spread`].
-pub(super) fn spread<L: Lane>(
+pub(super) fn spread(
     terrain: &Terrain,
     links: &[u8],
     sources: &[Cell],
@@ -278,7 +278,7 @@ pub(super) fn spread<L: Lane>(
     let mut search =
         Search::new(Job::new(terrain.shape, terrain.moves, Ground::Links(links, sources)), team)?;
     for (cell, number) in roots {
-        search.seed(cell, L::from_f64(number as f64))?;
+        search.seed(cell, number as u16)?;
     }
     if search.run(ROUND, effort, |_| f64::INFINITY)?.is_some() {
         return Ok(None);
@@ -286,7 +286,7 @@ pub(super) fn spread<L: Lane>(
     let numbers = search.take_all(
         effort,
         #[inline(always)]
-        |number| if number == L::FAR { -1 } else { number.to_i32() },
+        |number| if number == u16::FAR { -1 } else { number.into() },
     );
     numbers.map(Some)
 }

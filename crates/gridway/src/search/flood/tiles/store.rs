@@ -104,7 +104,8 @@ impl<L: Lane> Tiling<L> {
 /// What is known of a tile besides its totals.
 pub(super) struct State {
     pub tile: Tile,
-    /// No way through the cells that were lowered since the last visit costs less. Infinite if none were.
+    /// No way through the cells that were lowered since the last visit costs less. Infinite if none
+    /// were.
     pub waiting: f64,
     /// The sides from which they were lowered, as bits by [`Direction`].
     pub sides: u8,

@@ -7,7 +7,8 @@ use super::weights::Weights;
 use crate::Direction;
 use crate::simd::{apart, unrolled};
 
-/// The neighbours as offsets along a sweep, those that it has only just written last, so that little waits for them.
+/// The neighbours as offsets along a sweep, those that it has only just written last, so that
+/// little waits for them.
 const ORDER: [(isize, isize); 8] =
     [(1, 1), (-1, 1), (1, 0), (0, 1), (-1, -1), (0, -1), (1, -1), (-1, 0)];
 const STRAIGHT_ORDER: [(isize, isize); 4] = [(1, 0), (0, 1), (0, -1), (-1, 0)];
@@ -15,7 +16,7 @@ const STRAIGHT_ORDER: [(isize, isize); 4] = [(1, 0), (0, 1), (0, -1), (-1, 0)];
 impl<S: Simd, L: Lane> Layout<S, L> {
     /// Lowers `totals` until no step within the tile can, and returns the number of sweeps.
     ///
-    /// `heading` is how many sides the news came from, eastwards and southwards.
+    /// `heading` is the way that the new totals are travelling in x and y: 1, -1, or 0 if unknown.
     #[inline(always)]
     pub fn settle(self, totals: &mut [L], weights: Weights<L>, heading: (i8, i8)) -> usize {
         match weights {
@@ -30,6 +31,7 @@ impl<S: Simd, L: Lane> Layout<S, L> {
         }
     }
 
+    /// `WAYS` is the number of weights that a cell has, or with `LINKS` the number of directions.
     #[inline(always)]
     fn settle_with<const WAYS: usize, const LINKS: bool>(
         self,
@@ -96,7 +98,8 @@ impl<S: Simd, L: Lane> Layout<S, L> {
             }
             let [_, new @ .., _] = row;
             self.set_row(totals, y, new);
-            // The ends stay as they were: fresh ones would make the next row wait for all of this one.
+            // The ends stay as they were: fresh ones would make the next row wait for all of this
+            // one.
             (behind, row) = (row, ahead);
         }
         changes.simd_ne(0).any_true()

@@ -17,7 +17,8 @@ struct Team<'a, L> {
     job: &'a Job<'a, L>,
     bound: f64,
     seats: Vec<Seat<'a>>,
-    /// The letters not yet read, and one for each worker with tiles waiting. At 0 the search is done.
+    /// The letters not yet read, and one for each worker with tiles waiting. At 0 the search is
+    /// done.
     unfinished: AtomicUsize,
     /// Why the search ended early, if it did.
     halt: OnceLock<Result<Next>>,
@@ -92,7 +93,8 @@ impl<L: Lane> Team<'_, L> {
         }
     }
 
-    /// Lets a worker read its letters, visit a few tiles and post its own. Says whether it had work.
+    /// Lets a worker read its letters, visit a few tiles and post its own. Says whether it had
+    /// work.
     fn round(&self, seat: &Seat, worker: &mut Worker) -> bool {
         let was_waiting = worker.waiting() > 0;
         let taken_on = {

@@ -19,7 +19,8 @@ pub(super) enum Weights<'a, L> {
     Four(&'a [L]),
     /// The same for eight.
     Eight(&'a [L]),
-    /// For each cell, the one direction from which a step is allowed, and free; and whether any is diagonal.
+    /// For each cell, the one direction from which a step is allowed, and free; and whether any is
+    /// diagonal.
     Links(&'a [L], bool),
 }
 

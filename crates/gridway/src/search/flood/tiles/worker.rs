@@ -1,4 +1,5 @@
-//! One thread's share of a search: visits waiting tiles, cheapest first, and passes their borders on.
+//! One thread's share of a search: visits waiting tiles, cheapest first, and passes their borders
+//! on.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -121,7 +122,8 @@ impl Worker {
         self.wake(job, tile, job.priority(least.reduce_min(), &job.tiling.cells(tile)), 0)
     }
 
-    /// Reads its letters, then visits up to `visits` tiles through which a way may cost at most `bound`.
+    /// Reads its letters, then visits up to `visits` tiles through which a way may cost at most
+    /// `bound`.
     #[inline(always)]
     pub fn work<S: Simd, L: Lane>(
         &mut self,
