@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Cell, MAX_CELLS, MAX_COST};
+use crate::{Cell, MAX_CELLS, MAX_COST, words};
 
 /// The result of anything here that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -150,43 +150,6 @@ impl NoRoute {
         }
     }
 }
-
-/// Gives a setting's values the words that users type, through `name`, `Display` and `FromStr`.
-macro_rules! words {
-    ($type:ident as $setting:literal: $($value:ident = $word:literal),+) => {
-        impl $type {
-            /// The word for each value.
-            pub const NAMES: &[&str] = &[$($word),+];
-
-            /// The word for this value on the command line and in Python.
-            pub const fn name(self) -> &'static str {
-                match self { $(Self::$value => $word),+ }
-            }
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.name())
-            }
-        }
-
-        impl std::str::FromStr for $type {
-            type Err = $crate::Error;
-
-            fn from_str(word: &str) -> $crate::Result<Self> {
-                match word {
-                    $($word => Ok(Self::$value),)+
-                    _ => Err($crate::Error::BadName {
-                        name: $setting,
-                        value: word.into(),
-                        expected: Self::NAMES,
-                    }),
-                }
-            }
-        }
-    };
-}
-pub(crate) use words;
 
 /// The reasons for having no route, in the order in which they are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

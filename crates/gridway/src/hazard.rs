@@ -1,8 +1,7 @@
 //! Dangers to keep away from.
 
-use crate::error::words;
 use crate::numbers::check;
-use crate::{Cell, MAX_COST, Result};
+use crate::{Cell, MAX_COST, Result, words};
 
 /// Cells to keep away from. Its zone is every cell within `radius` of one of them.
 #[derive(Clone, Debug, PartialEq)]

@@ -48,6 +48,7 @@ mod solver;
 mod terrain;
 mod trace;
 mod traveller;
+mod words;
 mod zones;
 
 pub use buffer::Buffer;

@@ -4,9 +4,8 @@ use std::f64::consts::SQRT_2;
 use std::ops::{BitAnd, BitOr};
 
 use crate::costs::Number;
-use crate::error::words;
 use crate::numbers::check;
-use crate::{Cell, Result};
+use crate::{Cell, Result, words};
 
 /// How a traveller moves. The default is four directions, paying for each cell entered.
 #[derive(Clone, Copy, Debug, PartialEq)]

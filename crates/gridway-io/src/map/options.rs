@@ -1,9 +1,6 @@
 //! What a caller can say about a map that its file does not.
 
-use std::fmt;
-use std::str::FromStr;
-
-use gridway::{Corners, GridBuilder, Moves, Neighbours, StepCost, Zero};
+use gridway::{Corners, GridBuilder, Moves, Neighbours, StepCost, Zero, words};
 
 use super::Legend;
 use crate::{Error, Result};
@@ -78,74 +75,44 @@ impl LoadOptions {
     }
 }
 
-/// Declares an option's values with the words that users type, and perhaps other spellings.
-macro_rules! choice {
-    ($(#[$doc:meta])* $type:ident as $option:literal {
-        $($(#[$value_doc:meta])* $value:ident = $word:literal $(| $alias:literal)*,)+
-    }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $type {
-            $($(#[$value_doc])* $value,)+
-        }
-
-        impl $type {
-            /// The word for each value.
-            pub const NAMES: &[&str] = &[$($word),+];
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(Self::NAMES[*self as usize])
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = gridway::Error;
-
-            fn from_str(word: &str) -> gridway::Result<Self> {
-                match word {
-                    $($word $(| $alias)* => Ok(Self::$value),)+
-                    _ => Err(gridway::Error::BadName {
-                        name: $option,
-                        value: word.into(),
-                        expected: Self::NAMES,
-                    }),
-                }
-            }
-        }
-    };
+/// A kind of map file. Its usual extensions parse too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// One symbol for each cell.
+    Text,
+    /// A table of costs, parted by commas, semicolons, tabs or spaces.
+    Csv,
+    /// A NumPy array of costs.
+    Npy,
+    /// A map of the Moving AI benchmarks.
+    MovingAi,
+    /// A PNG, PGM or BMP picture with dark walls.
+    Image,
+    /// A ROS map's YAML file.
+    Ros,
+    /// An Esri ASCII grid.
+    Esri,
 }
 
-choice! {
-    /// A kind of map file. Its usual extensions parse too.
-    Format as "format" {
-        /// One symbol for each cell.
-        Text = "text" | "txt",
-        /// A table of costs, parted by commas, semicolons, tabs or spaces.
-        Csv = "csv" | "tsv",
-        /// A NumPy array of costs.
-        Npy = "npy",
-        /// A map of the Moving AI benchmarks.
-        MovingAi = "movingai" | "map",
-        /// A PNG, PGM or BMP picture with dark walls.
-        Image = "image" | "png" | "pgm" | "pbm" | "ppm" | "pnm" | "bmp",
-        /// A ROS map's YAML file.
-        Ros = "ros" | "yaml" | "yml",
-        /// An Esri ASCII grid.
-        Esri = "asc" | "esri",
-    }
+words!(Format as "format":
+    Text = "text" | "txt",
+    Csv = "csv" | "tsv",
+    Npy = "npy",
+    MovingAi = "movingai" | "map",
+    Image = "image" | "png" | "pgm" | "pbm" | "ppm" | "pnm" | "bmp",
+    Ros = "ros" | "yaml" | "yml",
+    Esri = "asc" | "esri");
+
+/// What stands in for cells that a file leaves undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terrain {
+    /// Walls.
+    Wall,
+    /// Cells of cost 1.
+    Open,
 }
 
-choice! {
-    /// What stands in for cells that a file leaves undecided.
-    Terrain as "the kind of cell" {
-        /// Walls.
-        Wall = "wall",
-        /// Cells of cost 1.
-        Open = "open",
-    }
-}
+words!(Terrain as "the kind of cell": Wall = "wall", Open = "open");
 
 impl Terrain {
     pub(super) fn cost(self) -> f64 {
@@ -156,12 +123,13 @@ impl Terrain {
     }
 }
 
-choice! {
-    /// What the spaces in a text map are.
-    Spaces as "spaces" {
-        /// They only set the cells apart.
-        Between = "between",
-        /// Each is an open cell.
-        Cells = "cells",
-    }
+/// What the spaces in a text map are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spaces {
+    /// They only set the cells apart.
+    Between,
+    /// Each is an open cell.
+    Cells,
 }
+
+words!(Spaces as "spaces": Between = "between", Cells = "cells");

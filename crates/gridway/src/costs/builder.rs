@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::value::{CostValue, Floats};
 use super::{Base, Costs, Number, Summary, convert_run, is_whole, with_values};
 use crate::cell::Shape;
-use crate::error::words;
 use crate::simd::vectorised;
-use crate::{Buffer, Cell, Error, Grid, MAX_COST, Result};
+use crate::{Buffer, Cell, Error, Grid, MAX_COST, Result, words};
 
 /// Cells handled at a time: few enough to stay in the first cache between passes.
 const CHUNK: usize = 2048;
