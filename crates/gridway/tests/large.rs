@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gridway::{Cell, Error, Grid, Moves};
+use gridway::{Cell, Error, Grid, Moves, SimdLevel};
 
 /// Large enough for a field to be shared among threads.
 const SIDE: usize = 1500;
@@ -82,4 +82,19 @@ fn a_watcher_stops_a_field_and_the_next_is_right() {
         let last = grid.width() - 1;
         assert_eq!(grid.field_from(&[Cell::new(last, 0)]).unwrap().cost(corner[0]), last as f64);
     }
+}
+
+/// The totals pass 2^16 halfway, so they move between tiles that are laid out for different levels.
+#[test]
+fn a_change_of_simd_level_in_mid_search_changes_nothing() {
+    let (grid, sources) = cluttered(|random| random.u8(20..=120).into());
+    let expected = grid.field_from(&sources[..1]).unwrap();
+    let (levels, turn) = (SimdLevel::available(), AtomicUsize::new(0));
+    let watcher = |_| {
+        levels[levels.len().min(2 + turn.fetch_add(1, Ordering::Relaxed)) - 1].select();
+        ControlFlow::Continue(())
+    };
+    let found = grid.query().threads(1).watch(&watcher).field_from(&sources[..1]).unwrap();
+    levels[0].select();
+    assert!(found.costs() == expected.costs());
 }

@@ -255,8 +255,9 @@ impl Tiles<'_, u32> {
         for (tile, totals) in narrow.search.tiles() {
             let rank = self.search.rank_of(tile);
             let Search { job, workers, .. } = &mut self.search;
+            // Each search keeps the level that it began with, which decides its layout.
+            dispatch!(narrow.search.job.level, simd => rows.put(Layout::new(simd), 0, Some(totals)));
             dispatch!(job.level, simd => {
-                rows.put(Layout::new(simd), 0, Some(totals));
                 workers[rank].overwrite(Layout::new(simd), job, tile, #[inline(always)] |y, row| {
                     convert_run(rows.row(y), row, |count| if count == u16::FAR { u32::FAR } else { count.into() });
                 })
