@@ -173,3 +173,10 @@ impl<T: Pod + fmt::Debug> fmt::Debug for Buffer<T> {
         self.deref().fmt(f)
     }
 }
+
+/// Makes room for `more` items, or fails without ending the process.
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    let bytes = more.max(items.len()).saturating_mul(size_of::<T>());
+    items.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes })
+}

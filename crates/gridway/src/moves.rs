@@ -42,6 +42,12 @@ impl Moves {
         self.neighbours == Neighbours::Eight
     }
 
+    /// Whether diagonal steps reach cells that straight ones cannot. Under the other corner rules,
+    /// each can be made as two straight ones.
+    pub(crate) fn diagonals_connect(self) -> bool {
+        self.has_diagonals() && self.corners == Corners::Squeeze
+    }
+
     /// The directions in use, the straight ones first.
     #[inline]
     pub(crate) fn directions(self) -> &'static [Direction] {

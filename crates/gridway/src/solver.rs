@@ -8,7 +8,7 @@ use crate::search::flood::Flood;
 use crate::search::jump::Jumps;
 use crate::terrain::Terrain;
 use crate::trace::Tracer;
-use crate::{Cell, Corners, Grid, Moves, Result, Route, Travel};
+use crate::{Cell, Grid, Moves, Result, Route, Travel};
 
 /// A route to find, between open cells of `terrain`.
 #[derive(Clone, Copy)]
@@ -50,8 +50,7 @@ impl Trip<'_> {
             return Ok(regions.connect(self.starts, self.goals));
         }
         let mut terrain = self.terrain.clone().counting_steps();
-        // Under the other rules, a diagonal step can be made as two straight ones.
-        if terrain.moves.corners != Corners::Squeeze {
+        if !terrain.moves.diagonals_connect() {
             terrain.moves = Moves::FOUR;
         }
         Ok(Trip { terrain: &terrain, limit: f64::INFINITY, ..*self }.search(None)?.is_some())

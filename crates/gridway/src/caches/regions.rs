@@ -3,10 +3,11 @@
 use fearless_simd::Simd;
 
 use crate::bits::set_bits;
+use crate::buffer::reserve;
 use crate::effort::Effort;
 use crate::simd::vectorised;
 use crate::terrain::Terrain;
-use crate::{Buffer, Cell, Corners, Error, Result};
+use crate::{Buffer, Cell, Result};
 
 /// The cells between two calls of the watcher.
 const REPORT_EVERY: usize = 1 << 20;
@@ -30,19 +31,16 @@ pub(crate) struct Regions {
 impl Regions {
     pub fn new(terrain: &Terrain, effort: Effort) -> Result<Self> {
         let (shape, moves) = (terrain.shape, terrain.moves);
-        // Under the other rules, a diagonal step can be made as two straight ones.
-        let slack = u32::from(moves.has_diagonals() && moves.corners == Corners::Squeeze);
+        let slack = u32::from(moves.diagonals_connect());
         let mut regions = Self { runs: Vec::new(), rows: Buffer::zeroed(shape.height + 1)? };
         let (mut above, mut edges) = (0, Vec::new());
         let rows_a_report = REPORT_EVERY.div_ceil(shape.width);
         for y in 0..shape.height {
             let first = regions.runs.len();
-            let refused =
-                |_| Error::OutOfMemory { bytes: (first + shape.width) * size_of::<Run>() };
             edges.clear();
-            edges.try_reserve(shape.width + 1).map_err(refused)?;
+            reserve(&mut edges, shape.width + 1)?;
             vectorised!(|simd| find_edges(simd, terrain, y, &mut edges));
-            regions.runs.try_reserve(edges.len() / 2).map_err(refused)?;
+            reserve(&mut regions.runs, edges.len() / 2)?;
             let runs = edges.chunks_exact(2).zip(first as u32..);
             regions.runs.extend(runs.map(|(ends, region)| Run {
                 start: ends[0],

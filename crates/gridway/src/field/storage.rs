@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::get_or_try;
+use crate::buffer::reserve;
 use crate::cell::Shape;
 use crate::effort::Effort;
 use crate::search::flood::{Totals, within};
@@ -24,9 +25,7 @@ impl Storage {
             return Ok(Self { all: totals.take_all(limit, effort)?.into(), ..Self::default() });
         }
         let (mut runs, mut values) = (Vec::new(), Vec::new());
-        values
-            .try_reserve(totals.area())
-            .map_err(|_| crate::Error::OutOfMemory { bytes: totals.area() * 8 })?;
+        reserve(&mut values, totals.area())?;
         totals.for_each_run(&mut |start, run| {
             if run.iter().any(|&total| total <= limit && total.is_finite()) {
                 runs.push((start, values.len()..values.len() + run.len()));

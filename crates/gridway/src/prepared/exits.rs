@@ -6,6 +6,9 @@ use crate::cell::Shape;
 use crate::terrain::Terrain;
 use crate::{Buffer, Corners, Moves, Result};
 
+/// Cells read at a time.
+const BLOCK: usize = 256;
+
 /// Each diagonal, and the two straight directions beside it in clockwise order.
 pub(super) const QUADRANTS: [(Direction, [Direction; 2]); 4] = [
     (NorthWest, [West, North]),
@@ -30,18 +33,15 @@ impl<'a> Exits<'a> {
     pub fn new(terrain: &Terrain, budget: &'a Budget<'a>) -> Result<Self> {
         let shape = terrain.shape;
         let moves = if terrain.moves.has_diagonals() { terrain.moves } else { Moves::EIGHT };
-        let mut costs = Buffer::<u8>::zeroed(shape.cells())?;
-        terrain.read_flat(0, &mut costs);
-        let costs = &*costs;
-        let is_open = |cell| shape.contains(cell) && costs[shape.index(cell)] == 1;
-        let mut bits = Buffer::zeroed(shape.cells())?;
-        for (index, bits) in bits.iter_mut().enumerate() {
-            budget.tick(index)?;
-            let cell = shape.cell(index);
-            if is_open(cell) {
-                for direction in Direction::ALL {
-                    *bits |= bit(direction) * u8::from(moves.allows(cell, direction, is_open));
-                }
+        let mut terrain = terrain.clone();
+        terrain.moves = moves;
+        let (mut bits, mut open) = (Buffer::to_overwrite(shape.cells())?, [0u8; BLOCK]);
+        for (start, bits) in (0..).step_by(BLOCK).zip(bits.chunks_mut(BLOCK)) {
+            budget.tick(start)?;
+            terrain.read_flat(start, &mut open[..bits.len()]);
+            let exits = terrain.exits::<BLOCK, { BLOCK + 2 }>(start);
+            for ((bits, exits), open) in bits.iter_mut().zip(exits).zip(open) {
+                *bits = if open == 1 { exits } else { 0 };
             }
         }
         let detours = std::array::from_fn(|bits| detours(bits as u8, moves.corners));

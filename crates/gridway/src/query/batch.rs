@@ -7,6 +7,7 @@ use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use super::Query;
+use crate::buffer::reserve;
 use crate::effort::Effort;
 use crate::terrain::Terrain;
 use crate::{Cell, Error, Result, Route, for_each_parallel};
@@ -53,8 +54,7 @@ impl Query<'_> {
         let terrain = self.terrain()?;
 
         let mut answers = Vec::new();
-        let bytes = pairs.len().saturating_mul(size_of::<T>());
-        answers.try_reserve_exact(pairs.len()).map_err(|_| Error::OutOfMemory { bytes })?;
+        reserve(&mut answers, pairs.len())?;
         answers.resize(pairs.len(), no_route);
 
         let progress = Progress::new(self.effort, pairs.len());

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::Region;
+use crate::Result;
 use crate::bits::{WORD, ones, pieces};
+use crate::buffer::reserve;
 use crate::cell::Shape;
-use crate::{Error, Result};
 
 /// An endless array of zeros, which takes memory only for the pages that have been written.
 #[derive(Clone, Debug, Default)]
@@ -101,11 +102,4 @@ impl<T: Copy + Default> Paged<T> {
         self.places[page] = self.pages.len() as u32;
         Ok(())
     }
-}
-
-/// Makes room for `more` items, or fails without ending the process.
-#[inline]
-pub(super) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    let bytes = more.max(items.len()).saturating_mul(size_of::<T>());
-    items.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes })
 }

@@ -1,9 +1,10 @@
 //! The sum of the penalties on each cell.
 
 use super::Region;
-use super::paged::{Paged, reserve};
+use super::paged::Paged;
 use crate::Result;
 use crate::bits::{WORD, pieces, runs};
+use crate::buffer::reserve;
 use crate::cell::Shape;
 use crate::costs::{Number, is_whole};
 

@@ -1,9 +1,9 @@
 //! Which cells can be reached at all, found a word at a time.
 
 use super::mask::REPORT_WORDS;
-use super::paged::reserve;
 use super::{Mask, Region};
 use crate::bits::{WORD, clear};
+use crate::buffer::reserve;
 use crate::effort::Effort;
 use crate::{Corners, Moves, Result};
 

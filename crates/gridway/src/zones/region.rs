@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::paged::reserve;
 use super::{Mask, Stencil};
 use crate::bits::{WORD, runs};
+use crate::buffer::reserve;
 use crate::cell::Shape;
 use crate::effort::Effort;
 use crate::search::flood::Totals;

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::mask::REPORT_WORDS;
-use super::paged::reserve;
 use super::stencil::grown;
 use super::{Danger, Mask, Region, Span, Stencil};
 use crate::bits::WORD;
+use crate::buffer::reserve;
 use crate::effort::Effort;
 use crate::search::flood::{Flood, Totals};
 use crate::simd::vectorised;
